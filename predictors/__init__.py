@@ -1,0 +1,1 @@
+"""Word-difficulty models for learners of English. Usable without the site."""
