@@ -1,17 +1,24 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from predictors.text.cleaning import PARAGRAPH_BREAK, normalise
 from predictors.text.document import Document, Token
 from predictors.text.forms import plain_form
-from predictors.text.sentences import sentence_ranges
-from predictors.text.tagging import tag_sentence
+from predictors.text.sentences import sentence_slices
+from predictors.text.tagging import tag_sentences
 from predictors.text.tokeniser import token_spans
 
 # Stored with analysed articles. Raise it when tokens, tags or lemmas change.
 ANALYSER_VERSION = "1"
 
 _Span = tuple[int, int]
+
+
+class _Sentence(NamedTuple):
+    paragraph: int
+    spans: Sequence[_Span]
+    forms: Sequence[str]
 
 
 def analyse(raw: str) -> Document:
@@ -33,12 +40,15 @@ def analyse_tokens(words: Sequence[str]) -> Document:
 
 
 def _tokens(text: str, paragraphs: Sequence[Sequence[_Span]]) -> Iterator[Token]:
-    sentence = 0
+    sentences = list(_sentences(text, paragraphs))
+    results = tag_sentences([sentence.forms for sentence in sentences])
+    for number, (sentence, tagged) in enumerate(zip(sentences, results, strict=True)):
+        for (start, end), (lemma, pos) in zip(sentence.spans, tagged, strict=True):
+            yield Token(text[start:end], lemma, pos, sentence.paragraph, number, start, end)
+
+
+def _sentences(text: str, paragraphs: Sequence[Sequence[_Span]]) -> Iterator[_Sentence]:
     for paragraph, spans in enumerate(paragraphs):
         forms = [plain_form(text[start:end]) for start, end in spans]
-        for indices in sentence_ranges(forms):
-            tagged = tag_sentence(forms[indices.start : indices.stop])
-            for index, (lemma, pos) in zip(indices, tagged, strict=True):
-                start, end = spans[index]
-                yield Token(text[start:end], lemma, pos, paragraph, sentence, start, end)
-            sentence += 1
+        for part in sentence_slices(forms):
+            yield _Sentence(paragraph, spans[part], forms[part])

@@ -24,7 +24,8 @@ class Token:
 
     @property
     def is_name(self) -> bool:
-        return self.pos == "PROPN"
+        """Names include their adjectives ("Supreme Court", "French"), which keep a capital."""
+        return self.pos == "PROPN" or (self.pos == "ADJ" and self.lemma[:1].isupper())
 
     @property
     def is_word(self) -> bool:

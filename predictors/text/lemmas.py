@@ -1,14 +1,103 @@
-"""The headword of a tagged word."""
+"""The headword of a tagged word: what a learner would find it under in a dictionary."""
 
-from predictors.lexicon.inflection import base_forms
+from predictors.lexicon.inflection import base_forms, is_lemma, uses
+from predictors.text.abbreviations import words
+from predictors.text.candidates import is_ordinary, likeliest, word_scores
+
+_FUNCTION_WORDS = {
+    "i": "I", "me": "I", "him": "he", "us": "we", "them": "they", "an": "a", "these": "this",
+    "those": "that", "n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
+    "'d": "would", "'s": "'s",
+}  # fmt: skip
+_AUXILIARIES = {"VB": "be", "VH": "have", "VD": "do"}
+_IRREGULAR = {
+    ("people", "NOUN"): "person", ("gonna", "VERB"): "go", ("wanna", "VERB"): "want",
+    ("gotta", "VERB"): "get", ("ai", "AUX"): "be",
+}  # fmt: skip
+# WordNet would derive these from another word, which is not how they are used.
+_OWN_HEADWORDS = words("""
+    news series species means politics economics physics ethics athletics headquarters clothes
+    data media more most less least further thanks
+""")
 
 
-def lemma(form: str, tag: str, pos: str) -> str:
+def lemma(form: str, tag: str, pos: str, keep_capitals: bool) -> str:
+    word = form.lower()
+    if pos in {"PUNCT", "SYM", "X"}:
+        return form
     if pos == "PROPN":
+        return _name(form)
+    if keep_capitals:
+        return form.removesuffix("s") if tag == "NN2" else form
+    if (word, pos) in _IRREGULAR:
+        return _IRREGULAR[word, pos]
+    if tag[:2] in _AUXILIARIES:
+        return _AUXILIARIES[tag[:2]]
+    if pos == "VERB":
+        return _verb(word, tag)
+    if pos == "NOUN":
+        return _noun(word, tag)
+    if pos in {"ADJ", "ADV"}:
+        return _graded(word, tag, pos)
+    return "we" if (word, tag) == ("'s", "PNP") else _FUNCTION_WORDS.get(word, word)
+
+
+def _name(form: str) -> str:
+    """A name as written, unless it is a plural such as "Muslims" or "MPs"."""
+    if not form.endswith("s"):
         return form
     word = form.lower()
-    if pos in {"VERB", "AUX"}:
-        return next(iter(base_forms(word, "VERB")), word)
-    if tag == "NN2":
-        return next(iter(base_forms(word, "NOUN")), word)
-    return word
+    is_plural = likeliest(word_scores(word)) == "NN2" and _noun(word, "NN2") == word[:-1]
+    is_acronym = len(form) > 2 and form[:-1].isupper()
+    return form[:-1] if is_acronym or (is_plural and is_lemma(word[:-1], "NOUN")) else form
+
+
+def _verb(word: str, tag: str) -> str:
+    bases = _bases(word, "VERB")
+    if is_lemma(word, "VERB") and (tag in {"VVB", "VVI"} or not bases or _is_own_past(word, bases)):
+        return word
+    return bases[0] if bases else word
+
+
+def _is_own_past(word: str, bases: list[str]) -> bool:
+    """WordNet derives "feed" from "fee", and "bed" from "be"."""
+    return word.endswith("eed") or (len(word) == 3 and bases[0] == "be")
+
+
+def _noun(word: str, tag: str) -> str:
+    if word in _OWN_HEADWORDS:
+        return word
+    bases = _bases(word, "NOUN")
+    if is_lemma(word, "NOUN") and (tag != "NN2" or not bases):
+        return word
+    if bases:
+        return word if uses(word, "NOUN") > 4 * uses(bases[0], "NOUN") + 4 else bases[0]
+    return _unlisted_singular(word) if tag == "NN2" else word
+
+
+def _unlisted_singular(word: str) -> str:
+    """A plural newer than WordNet, such as "smartphones"."""
+    if not word.isalpha() and word[:1].isdigit():
+        return word
+    if word.endswith(("sses", "shes", "ches", "xes")):
+        return word[:-2]
+    if word.endswith("ies") and is_ordinary(word[-7:-3] + "y"):
+        return word[:-3] + "y"
+    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return word[:-1] if is_plural else word
+
+
+def _graded(word: str, tag: str, pos: str) -> str:
+    if word in _OWN_HEADWORDS:
+        return word
+    is_graded = tag in {"AJC", "AJS"} or (pos == "ADV" and word.endswith(("er", "est")))
+    if not is_graded and is_lemma(word, pos):
+        return word
+    bases = base_forms(word, pos) or [b for b in base_forms(word, "ADJ") if is_lemma(b, pos)]
+    return bases[0] if bases else word
+
+
+def _bases(word: str, pos: str) -> list[str]:
+    """Base forms of the word, or failing that of its last part: "co-wrote" is "co-write"."""
+    prefix, hyphen, stem = word.rpartition("-")
+    return base_forms(word, pos) or [prefix + hyphen + base for base in base_forms(stem, pos)]

@@ -16,7 +16,7 @@ _SENTENCE_OPENERS = words("""
 """)
 
 
-def sentence_ranges(forms: Sequence[str]) -> Iterator[range]:
+def sentence_slices(forms: Sequence[str]) -> Iterator[slice]:
     start = index = 0
     quoted: set[str] = set()
     while index < len(forms):
@@ -30,10 +30,10 @@ def sentence_ranges(forms: Sequence[str]) -> Iterator[range]:
             index += 1
         following = next((form for form in forms[index : index + 3] if form not in _OPENERS), "")
         if _ends_sentence(last, following):
-            yield range(start, index)
+            yield slice(start, index)
             start = index
     if start < len(forms):
-        yield range(start, len(forms))
+        yield slice(start, len(forms))
 
 
 def _ends_sentence(last: str, following: str) -> bool:

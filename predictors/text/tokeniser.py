@@ -13,11 +13,11 @@ _ADDRESS = r"""
   | (?:[\w-]{1,63}+\.){1,4} (?:com|org|net|gov|edu|int|io|co\.uk) (?:\.[a-z]{2})? (?!\w)
         (?:/[\w/%=&?\#~+-]*+(?:\.[\w/%=&?\#~+-]++)*+)?
 """
-ADDRESS = regex.compile(_ADDRESS, regex.VERBOSE)
+_WHOLE_ADDRESS = regex.compile(_ADDRESS, regex.VERBOSE)
 
 # Prefixes that are no words alone, or other words, keep their hyphen.
 _PREFIX = """(?i:
-    anti|bi|co|counter|cyber|de|e|eco|ex|extra|hyper|inter|intra|macro|micro|mid|mini|mis|multi
+    anti|bi|co|counter|cross|cyber|de|e|eco|ex|extra|hyper|inter|intra|macro|micro|mid|mini|mis|multi
   | neo|non|pan|post|pre|pro|pseudo|quasi|re|semi|sub|super|trans|tri|ultra|un|vice|x|t|u|al|wi
 )[-‐‑]"""
 # After these, 's is "is", "has" or "us". After other words it is usually possessive.
@@ -44,6 +44,10 @@ _TOKEN = regex.compile(
     abbreviations=sorted(LEADING | TRAILING),
     numbering=sorted(NUMBERING),
 )
+
+
+def is_address(token: str) -> bool:
+    return ("." in token or "/" in token) and bool(_WHOLE_ADDRESS.fullmatch(token))
 
 
 def token_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,13 @@
-"""From CLAWS5 tags to those of Universal Dependencies."""
+"""From CLAWS5 tags to those of Universal Dependencies, which draws some lines elsewhere."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from predictors.lexicon.inflection import base_forms, is_lemma
+from predictors.text.abbreviations import words
+from predictors.text.candidates import likeliest, word_scores
+from predictors.text.tokeniser import is_address
 
 _TAGS = {
     "ADJ": "AJ0 AJC AJS ORD",
@@ -21,6 +28,155 @@ _TAGS = {
 }
 _UNIVERSAL = {tag: pos for pos, tags in _TAGS.items() for tag in tags.split()}
 
+_NOMINAL = ("NN", "NP", "AJ", "CRD", "ORD")
+_QUANTITY_ADJECTIVES = words(
+    "many several few fewer fewest former latter same own less least more most enough such much"
+    " little"
+)
+_DEMONSTRATIVES = words("this that these those")
+_VERBAL_PREPOSITIONS = words("including excluding regarding concerning following according given")
+_APPROXIMATORS = words("about over around under almost")
+_ADVERBS = words("when where whenever wherever instead back away ahead regardless rather")
+_LOOKAHEAD = 5
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """A word in its tagged sentence."""
+
+    words: Sequence[str]
+    tags: Sequence[str]
+    index: int
+
+    def word(self, offset: int = 0) -> str:
+        return self._at(self.words, offset)
+
+    def tag(self, offset: int = 0) -> str:
+        return self._at(self.tags, offset)
+
+    def tags_after(self) -> list[str]:
+        """The next few tags, without the adverbs and quotes that can split a verb group."""
+        following = self.tags[self.index + 1 : self.index + 1 + _LOOKAHEAD]
+        return [tag for tag in following if tag not in {"AV0", "PUQ", "ORD"}] or [""]
+
+    def _at(self, items: Sequence[str], offset: int) -> str:
+        return items[self.index + offset] if 0 <= self.index + offset < len(items) else ""
+
 
 def universal_tags(forms: Sequence[str], tags: Sequence[str]) -> list[str]:
-    return [_UNIVERSAL[tag] for tag in tags]
+    lowered = [form.lower() for form in forms]
+    return [_universal(_Place(lowered, tags, index)) for index in range(len(forms))]
+
+
+def _universal(place: _Place) -> str:
+    tag = place.tag()
+    if tag == "NP0":
+        return "X" if is_address(place.word()) else "PROPN"
+    rule = _WORD_RULES.get(place.word()) or _TAG_RULES.get(tag) or _TAG_RULES.get(tag[:2])
+    return (rule and rule(place)) or _UNIVERSAL[tag]
+
+
+def _be(place: _Place) -> str | None:
+    """Existential "there is" is a main verb."""
+    offset = -1
+    while offset > -_LOOKAHEAD and place.tag(offset).startswith(("VM", "VH", "XX", "AV0", "TO")):
+        offset -= 1
+    return "VERB" if "EX0" in (place.tag(offset), place.tag(1)) else None
+
+
+def _have(place: _Place) -> str | None:
+    following = [tag for tag in place.tags_after() if tag not in {"XX0", "DT0"}] or [""]
+    if following[0] == "PNP" or _opens_question(place):
+        return None if any(map(_is_past_form, following)) else "VERB"
+    is_contracted = place.word().startswith("'")
+    return None if is_contracted or _is_past_form(following[0]) else "VERB"
+
+
+def _do(place: _Place) -> str | None:
+    if place.tag() in {"VDG", "VDN", "VDI"}:
+        return "VERB"
+    following = place.tags_after()[0]
+    supports_verb = following == "XX0" or (following[:1] == "V" and following[2] in "IB")
+    is_inverted = _opens_question(place) or (following == "PNP" and place.word(1) != "it")
+    return None if supports_verb or is_inverted else "VERB"
+
+
+def _is_past_form(tag: str) -> bool:
+    return tag[:1] == "V" and tag[2] in "ND"
+
+
+def _opens_question(place: _Place) -> bool:
+    return place.tag(-1) in {"", "PUQ", "AVQ", "DTQ"} and "?" in place.words[-2:]
+
+
+def _determiner(place: _Place) -> str | None:
+    if place.word() in _QUANTITY_ADJECTIVES:
+        return "ADJ"
+    if place.word() in _DEMONSTRATIVES and not place.tag(1).startswith(_NOMINAL):
+        return "PRON"
+    return "NOUN" if place.word() == "half" and place.tag(1) != "AT0" else None
+
+
+def _preposition(place: _Place) -> str | None:
+    word = place.word()
+    if word in _VERBAL_PREPOSITIONS:
+        return "VERB"
+    if word in _APPROXIMATORS and (place.tag(1) == "CRD" or place.word(1) in {"half", "$", "£"}):
+        return "ADV"
+    if word in {"due", "prior", "such", "aged", "worth", "next", "subject"}:
+        return "ADJ"
+    return "SCONJ" if place.tag(1)[:1] == "V" and place.tag(1)[2] == "G" else None
+
+
+def _particle(place: _Place) -> str | None:
+    after_verb = any(place.tag(offset).startswith("VV") for offset in (-1, -2, -3))
+    return "ADV" if place.tag(-1).startswith("VB") or not after_verb else None
+
+
+def _adjective(place: _Place) -> str | None:
+    """A participle is a verb, unless it is mostly used as an adjective."""
+    word = place.word()
+    if not word.endswith(("ed", "ing")) or not base_forms(word, "VERB"):
+        return None
+    return None if is_lemma(word, "ADJ") and likeliest(word_scores(word)) == "AJ0" else "VERB"
+
+
+def _ordinal(place: _Place) -> str | None:
+    return "ADV" if place.tag(1)[:1] == "V" and place.tag(-1) not in {"AT0", "DPS"} else None
+
+
+def _mark(place: _Place) -> str | None:
+    mark = place.word()[:1]
+    is_symbol = mark and (mark in "%/#@§" or unicodedata.category(mark)[0] == "S")
+    return "SYM" if is_symbol else None
+
+
+def _as(place: _Place) -> str:
+    if place.tag(1) in {"AJ0", "AV0", "DT0"} and "as" in (place.word(2), place.word(3)):
+        return "ADV"
+    if place.word(1) == "well":
+        return "ADV"
+    return "SCONJ" if place.tag() == "CJS" else "ADP"
+
+
+def _one(place: _Place) -> str | None:
+    return "NOUN" if place.tag(-1)[:2] == "AJ" and not place.tag(1).startswith(_NOMINAL) else None
+
+
+def _paired(place: _Place) -> str | None:
+    return "CCONJ" if place.tag() == "AV0" else None
+
+
+_Rule = Callable[[_Place], str | None]
+_TAG_RULES: dict[str, _Rule] = {
+    "VB": _be, "VH": _have, "VD": _do, "DT0": _determiner, "PRP": _preposition, "AVP": _particle,
+    "AJ0": _adjective, "ORD": _ordinal, "PUN": _mark,
+}  # fmt: skip
+_WORD_RULES: dict[str, _Rule] = {
+    "as": _as,
+    "one": _one,
+    "%": lambda place: "SYM",
+    "so": lambda place: "SCONJ" if place.word(1) == "that" else "ADV",
+    **dict.fromkeys(("both", "either", "neither"), _paired),
+    **dict.fromkeys(_ADVERBS, lambda place: "ADV" if place.tag()[0] in "CPA" else None),
+}
