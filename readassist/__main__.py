@@ -1,0 +1,3 @@
+from readassist.cli import main
+
+main()

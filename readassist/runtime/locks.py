@@ -1,0 +1,48 @@
+"""Locks held in Postgres, which reach across machines and end with their holder."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from django.db import connection
+
+
+@contextmanager
+def advisory_lock(name: str, *, wait: bool) -> Iterator[bool]:
+    """Yield whether the lock was got. It has its own connection, so transactions do not matter."""
+    with connect() as session:
+        if wait:
+            session.execute("SELECT pg_advisory_lock(%s)", [key(name)])
+        elif session.execute("SELECT pg_try_advisory_lock(%s)", [key(name)]).fetchone() != (True,):
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            # Closing would release it too, but only a moment after this function has returned.
+            with suppress(psycopg.OperationalError):
+                session.execute("SELECT pg_advisory_unlock_all()")
+
+
+def is_locked(name: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT 1 FROM pg_locks JOIN pg_database ON pg_database.oid = database
+            WHERE locktype = 'advisory' AND granted AND datname = current_database()
+              AND classid = 0 AND objid = %s
+            """,
+            [key(name)],
+        )
+        return cursor.fetchone() is not None
+
+
+def connect() -> psycopg.Connection[Any]:
+    """A connection to the site's database, outside Django's pool."""
+    return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+
+
+def key(name: str) -> int:
+    return zlib.crc32(f"readassist:{name}".encode())

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from readassist.runtime.management import console
+from readassist.runtime.serving import serve
+
+
+class Command(BaseCommand):
+    help = "Run the whole site: database, web server, workers and scheduler."
+    requires_system_checks = []  # `prepare` runs them.
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        console.add_port(parser)
+
+    def handle(self, *, port: int, **options: Any) -> None:
+        try:
+            serve(port, console.say)
+        except KeyboardInterrupt:
+            console.say("ReadAssist has stopped.")

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from readassist.runtime.management import console
+from readassist.runtime.web import run_web_server
+
+
+class Command(BaseCommand):
+    help = "Part of serve: run the web server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        console.add_port(parser)
+
+    def handle(self, *, port: int, **options: Any) -> None:
+        run_web_server(port)

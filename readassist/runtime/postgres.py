@@ -1,0 +1,147 @@
+"""The embedded PostgreSQL server, shared by every process that uses one data folder."""
+
+import os
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
+
+from readassist.runtime import filelocks, home
+from readassist.runtime.errors import StartupError
+from readassist.runtime.postgres_launcher import Launcher
+
+PORT = 5432  # Only a part of the socket's name: the server does not listen on TCP.
+PATIENCE_SECONDS = 120  # Long enough to replay the write-ahead log after a crash.
+INITDB_OPTIONS = (
+    "--username=readassist",
+    "--auth=trust",  # The socket's folder is private.
+    "--encoding=UTF8",
+    "--locale=C",
+    # The C locale alone would leave lower('É') unchanged.
+    "--locale-provider=builtin",
+    "--builtin-locale=C.UTF-8",
+)
+
+
+class EmbeddedPostgres:
+    """Three file locks keep order.
+
+    `users` is shared by the processes that need the server, `control` is held to start or stop
+    it, and `alive` is inherited by the server's own processes. Unlike a process id in a file,
+    `alive` cannot go stale.
+    """
+
+    def __init__(self, home_folder: Path) -> None:
+        self._home = home_folder
+        self._folder = home_folder / "postgres"
+        self._data = self._folder / "data"
+        self._log = self._folder / "server.log"
+        self._users = self._folder / "users.lock"
+        self._control = self._folder / "control.lock"
+        self._alive = self._folder / "alive.lock"
+        self._socket = home.socket_folder(home_folder)
+        self._launcher = Launcher(self._socket)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Start the server if need be, and stop it afterwards unless another process uses it."""
+        self._create_folder()
+        with ExitStack() as stack:
+            stack.callback(self._stop_if_unused)
+            stack.enter_context(filelocks.shared(self._users))
+            self.ensure_running()
+            yield
+
+    def is_alive(self) -> bool:
+        with filelocks.exclusive(self._control):
+            return filelocks.is_held(self._alive)
+
+    def ensure_running(self) -> None:
+        with filelocks.exclusive(self._control):
+            self._launcher.claim_socket_folder()
+            launched = False
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not self._is_ready():
+                alive = filelocks.is_held(self._alive)
+                if (launched and not alive) or time.monotonic() > deadline:
+                    raise self._failure("did not start")
+                if not alive:
+                    self._launch()
+                    launched = True
+                time.sleep(0.01)
+
+    def _is_ready(self) -> bool:
+        address = make_conninfo(
+            host=str(self._socket), port=PORT, user="readassist", dbname="postgres"
+        )
+        return pq.PGconn.ping(address.encode()) == pq.Ping.OK
+
+    def _create_folder(self) -> None:
+        home.create(self._home)
+        self._folder.mkdir(mode=0o711, exist_ok=True)
+        if self._folder.stat().st_uid != os.geteuid():
+            raise StartupError(
+                f"The data in {self._home} belongs to another user. Run the command as that user."
+            )
+
+    def _launch(self) -> None:
+        with open(self._log, "wb", opener=_private) as log:
+            if not self._data.exists():
+                self._initialise(log.fileno())
+            # No server is alive, but Postgres would believe these if the id had been reused.
+            (self._data / "postmaster.pid").unlink(missing_ok=True)
+            (self._socket / f".s.PGSQL.{PORT}.lock").unlink(missing_ok=True)
+            options = ("-h", "", "-k", str(self._socket), "-p", str(PORT))
+            # Failed statements would put learners' data in the log.
+            quiet = ("--log_min_messages=fatal", "--log_min_error_statement=panic")
+            server = self._run("postgres", self._data, (*options, *quiet), log.fileno())
+        threading.Thread(target=server.wait, name="reap-postgres", daemon=True).start()
+
+    def _initialise(self, log: int) -> None:
+        """Build the cluster beside its place, so that an interruption leaves no half of one."""
+        draft = self._folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        self._launcher.make_private_folder(draft)
+        with self._run("initdb", draft, INITDB_OPTIONS, log) as initdb:
+            if initdb.wait():
+                raise self._failure("could not create its database")
+        draft.rename(self._data)
+
+    def _run(
+        self, program: str, data: Path, options: tuple[str, ...], log: int
+    ) -> subprocess.Popen[bytes]:
+        with filelocks.exclusive(self._alive) as alive:
+            return self._launcher.start(program, data, options, log=log, inherit=alive)
+
+    def _stop_if_unused(self) -> None:
+        with filelocks.exclusive(self._control):
+            if filelocks.is_held(self._users):
+                return
+            if (self._socket / f".s.PGSQL.{PORT}").exists() and filelocks.is_held(self._alive):
+                self._shut_down()
+            if not filelocks.is_held(self._alive):
+                shutil.rmtree(self._socket.parent, ignore_errors=True)
+
+    def _shut_down(self) -> None:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            pid = int((self._data / "postmaster.pid").read_bytes().split()[0])
+            os.kill(pid, signal.SIGINT)  # A "fast" shutdown: disconnect, checkpoint and exit.
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while filelocks.is_held(self._alive) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _failure(self, what: str) -> StartupError:
+        lines = self._log.read_text(errors="replace").strip().splitlines() or ["no message"]
+        causes = [line for line in lines if any(w in line for w in ("FATAL", "PANIC", "error:"))]
+        return StartupError(f"PostgreSQL {what}: {(causes or lines)[-1]} (see {self._log}).")
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

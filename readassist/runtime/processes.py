@@ -1,0 +1,72 @@
+"""Child processes that end completely when asked to, and do not outlive their parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+PARENT_VARIABLE = "READASSIST_PARENT_PID"
+GRACE_SECONDS = 5
+
+
+class Child:
+    """A `readassist` command in a process group of its own, which its descendants share."""
+
+    def __init__(self, *arguments: str) -> None:
+        self._process = subprocess.Popen(
+            # -P keeps stray modules in the working directory from being imported.
+            [sys.executable, "-P", "-m", "readassist", *arguments],
+            env={**os.environ, PARENT_VARIABLE: str(os.getpid())},
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def exit_code(self) -> int | None:
+        return self._process.poll()
+
+    def wait(self, timeout: float | None = None) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout)
+        return self._process.returncode
+
+    def send(self, number: signal.Signals) -> None:
+        # macOS answers with a permission error when only zombies are left.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, number)
+
+
+def stop(children: Iterable[Child]) -> None:
+    """Ask them all to end, and kill whatever is left after a short grace."""
+    children = list(children)
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        child.send(signal.SIGTERM)
+    for child in children:
+        child.wait(max(0, deadline - time.monotonic()))
+        child.send(signal.SIGKILL)
+        child.wait()
+
+
+def bind_children() -> None:
+    """Make any `readassist` command that this process starts end when this process does."""
+    os.environ[PARENT_VARIABLE] = str(os.getpid())
+
+
+def follow_parent() -> None:
+    """If the parent bound this process to itself, end when it does, even by `kill -9`."""
+    if parent := os.environ.pop(PARENT_VARIABLE, None):
+        threading.Thread(target=_end_after, args=[int(parent)], name="parent", daemon=True).start()
+
+
+def _end_after(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    # 0 stands for the whole process group, which is ours to end only if we lead it.
+    everything = 0 if os.getpgrp() == os.getpid() else os.getpid()
+    os.kill(everything, signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
+    os.kill(everything, signal.SIGKILL)

@@ -1,0 +1,108 @@
+"""Settings for the data folder, the database, the queue and logging. Importing writes nothing."""
+
+import os
+from typing import Any
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import SimpleLazyObject
+
+from readassist.runtime import home
+
+HOME = home.locate()
+SECRET_KEY = SimpleLazyObject(lambda: home.secret_key(HOME))
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+# Threads in a web process. Each may hold one pooled connection.
+WEB_THREADS = 4
+
+_database_url = os.environ.get("DATABASE_URL")
+EMBEDDED_POSTGRES = not _database_url
+_database: dict[str, Any]
+if not _database_url:
+    _database = {
+        "HOST": str(home.socket_folder(HOME)),
+        "PORT": 5432,
+        "NAME": "postgres",
+        "USER": "readassist",
+    }
+elif _database_url.startswith(("postgres://", "postgresql://")):
+    _database = environ.Env.db_url_config(_database_url)
+else:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.")
+
+DATABASES = {
+    "default": {
+        **_database,
+        "ENGINE": "readassist.runtime.backend",
+        "OPTIONS": {
+            "connect_timeout": 5,
+            **_database.get("OPTIONS", {}),
+            # The pool's pauses between attempts double; giving up early keeps them short.
+            "pool": {"min_size": 1, "max_size": WEB_THREADS, "timeout": 3, "reconnect_timeout": 1},
+        },
+    }
+}
+
+_broker_url = os.environ.get("BROKER_URL")
+QUEUE_IN_POSTGRES = not _broker_url
+CELERY_BROKER_URL = _broker_url or "pgmq://"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0}
+if not _broker_url:
+    CELERY_BROKER_TRANSPORT = "readassist.runtime.transport:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS |= {
+        "use_notify": True,
+        "wait_time_seconds": 0,
+        # A killed worker's task comes back after this. A busy worker does not read its queue,
+        # so it is never given its own task again, however long that takes.
+        "visibility_timeout": 60,
+    }
+elif _broker_url.startswith(("redis://", "rediss://", "redis+socket://")):
+    CELERY_BROKER_TRANSPORT_OPTIONS |= {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 2,
+        # On Redis any worker puts back any overdue task, so this must outlast a training.
+        "visibility_timeout": 24 * 60 * 60,
+    }
+else:
+    raise ImproperlyConfigured("BROKER_URL must look like redis://HOST:PORT/NUMBER.")
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_DEFAULT_QUEUE = "short"
+CELERY_TASK_QUEUES = {
+    name: {"exchange": name, "routing_key": name} for name in ("short", "training")
+}
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# Tasks are idempotent, so one that is running may as well finish when the broker restarts.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+
+STATIC_URL = "/static/"
+STATIC_ROOT = HOME / "static"
+MEDIA_ROOT = HOME / "files"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"file_permissions_mode": 0o600, "directory_permissions_mode": 0o700},
+    },
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Below ERROR, Django logs the address of every refused request.
+        "django": {"handlers": [], "level": "ERROR"},
+        # The pool warns of each attempt to reconnect; the failure reaches its caller anyway.
+        "psycopg.pool": {"level": "ERROR"},
+    },
+}

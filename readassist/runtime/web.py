@@ -1,0 +1,55 @@
+"""The production web server."""
+
+import os
+import socket
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from readassist.runtime import database, processes
+from readassist.runtime.errors import StartupError
+
+ADDRESS = "127.0.0.1"
+MAX_PROCESSES = 4  # Their pools and the workers' stay well inside Postgres's 100 connections.
+
+
+def check_port_is_free(port: int) -> None:
+    """Granian would quietly share a port with another server that allows it."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((ADDRESS, port))
+        except OSError as error:
+            raise StartupError(
+                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+            ) from error
+
+
+def run_web_server(port: int) -> None:
+    check_port_is_free(port)
+    database.disconnect()  # Connections cannot be shared with the forked processes.
+    processes.bind_children()
+    server = Granian(
+        "readassist.wsgi",
+        address=ADDRESS,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=min(os.cpu_count() or 1, MAX_PROCESSES),
+        blocking_threads=settings.WEB_THREADS,
+        workers_kill_timeout=processes.GRACE_SECONDS - 2,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=_load)
+
+
+def _load(module: str) -> Any:
+    processes.follow_parent()
+    application = import_module(module).application
+    import_module(settings.ROOT_URLCONF)  # Spares the first visitor the wait.
+    return application

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+import time
+
+from celery import shared_task
+from django.conf import settings
+
+
+@shared_task
+def note(text, after_seconds=0):
+    time.sleep(after_seconds)
+    with (settings.HOME / "notes").open("a") as notes:
+        print(text, file=notes)
+
+
+@shared_task(queue="training")
+def train(seconds):
+    note("training")
+    subprocess.run([sys.executable, "-m", "readassist", "probe", "hold", str(seconds)], check=True)
+    note("trained")
