@@ -1,0 +1,62 @@
+"""Contractions written out in full."""
+
+from collections.abc import Sequence
+
+from predictors.text.document import Token
+from readassist.dictionary.spelling import fold
+
+_IRREGULAR = {
+    "ain't": "am not, is not or are not",
+    "can't": "cannot",
+    "gonna": "going to",
+    "gotta": "got to",
+    "let's": "let us",
+    "shan't": "shall not",
+    "wanna": "want to",
+    "won't": "will not",
+}
+_ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have"}
+# After any other word, `'s` is more likely to show possession.
+_BEFORE_S = frozenset(
+    {"he", "she", "it", "that", "there", "here", "who", "what", "where", "when", "why", "how"}
+)
+
+
+def expand(token: Token, following: Sequence[Token]) -> str | None:
+    """`could not` for `couldn’t`, and None for a word that is no contraction."""
+    word = fold(token.text)
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    head, _, ending = word.rpartition("'")
+    if ending == "d" and head.isalpha():
+        return f"{_display(head)} {_had_or_would(following)}"
+    if ending == "s" and head in _BEFORE_S:
+        return " or ".join(f"{head} {verb}" for verb in _is_or_has(following))
+    endings: list[str] = []
+    while ending := next((e for e in _ENDINGS if word.endswith(e) and word != e), ""):
+        word = word.removesuffix(ending)
+        endings.insert(0, _ENDINGS[ending])
+    return " ".join([_IRREGULAR.get(word, _display(word)), *endings]) if endings else None
+
+
+def _display(head: str) -> str:
+    return "I" if head == "i" else head
+
+
+def _next_verb(following: Sequence[Token]) -> Token | None:
+    word = next((t for t in following if t.pos != "ADV" and t.lemma != "not"), None)
+    return word if word and word.pos in {"VERB", "AUX"} else None
+
+
+def _had_or_would(following: Sequence[Token]) -> str:
+    verb = _next_verb(following)
+    is_participle = verb is not None and verb.text.lower() != verb.lemma
+    return "had" if is_participle or (following and following[0].text == "better") else "would"
+
+
+def _is_or_has(following: Sequence[Token]) -> tuple[str, ...]:
+    verb = _next_verb(following)
+    if verb is None or verb.text.lower().endswith("ing"):
+        return ("is",)
+    # `It's broken` can be either.
+    return ("has",) if verb.text.lower() in {"been", "got", "had"} else ("is", "has")

@@ -1,0 +1,39 @@
+"""What the dictionary answers with."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    definition: str
+    examples: tuple[str, ...]
+    synonyms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A headword as one part of speech, commonest sense first. `source` is a credit to display."""
+
+    headword: str
+    pos: str
+    senses: tuple[Sense, ...]
+    source: str
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """All that the dictionary can say about a word or span where it stands, best first."""
+
+    text: str
+    lemma: str
+    pos: str
+    # A contraction in full.
+    expansion: str | None = None
+    entries: tuple[Entry, ...] = ()
+    # Phrases of this sentence that the word belongs to, longest first.
+    phrases: tuple[Entry, ...] = ()
+    # When the whole has no entry, one for each of its parts.
+    parts: tuple[Entry, ...] = ()
+    # For a name, the ordinary word that is spelt the same. It explains `Treaty` and not `Bush`,
+    # and nothing tells the two apart, so it must be shown as a possibility.
+    ordinary: tuple[Entry, ...] = ()

@@ -1,0 +1,50 @@
+"""Copy the built-in sources into Postgres, when they have changed."""
+
+import hashlib
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from django.db import connection, transaction
+
+from predictors.lexicon import synsets, wordnet
+from readassist.dictionary import rows, sources, spelling
+from readassist.dictionary.models import Edition, Headword
+from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row
+
+_COPY = "COPY dictionary_headword (key, form, text, pos, source, uses, senses) FROM STDIN"
+
+
+def load_dictionary() -> bool:
+    """Bring the dictionary up to date, and say whether there was anything to do.
+
+    Readers see the old entries until the new ones are complete.
+    """
+    current = Edition.objects.filter(fingerprint=_fingerprint())
+    if current.exists():
+        return False
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("LOCK TABLE dictionary_edition IN EXCLUSIVE MODE")
+        if current.exists():  # Another process loaded it while this one waited.
+            return False
+        Headword.objects.filter(source__in=[WORDNET, MODEL_WRITTEN]).delete()
+        _copy(chain(sources.written_rows(), sources.wordnet_rows()))
+        cursor.execute("ANALYZE dictionary_headword (key)")
+        Edition.objects.all().delete()
+        Edition.objects.create(fingerprint=_fingerprint())
+    return True
+
+
+def _copy(new_rows: Iterable[Row]) -> None:
+    with connection.cursor() as cursor, cursor.copy(_COPY) as copy:
+        for row in new_rows:
+            copy.write_row(row)
+
+
+def _fingerprint() -> str:
+    """Covers the data files and the code that shapes them, so no version needs raising by hand."""
+    code = [Path(str(module.__file__)) for module in (rows, sources, spelling, synsets, wordnet)]
+    digest = hashlib.sha256()
+    for path in (*code, *sorted(sources.DATA.rglob("*.tsv"))):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,92 @@
+"""Rows of the headword table as plain tuples, and the one query that a click makes."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import connection
+
+from readassist.dictionary.entries import Entry, Sense
+from readassist.dictionary.spelling import fold, key_of
+
+WORDNET = "WordNet 3.0"
+MODEL_WRITTEN = "Model-written"
+
+# Plain SQL: for a few dozen keys, building the query in the ORM takes longer than running it.
+_SELECT = """
+    SELECT key, form, text, pos, source, uses, senses::text FROM dictionary_headword
+    WHERE key = ANY(string_to_array(%s, ' ')) ORDER BY id
+"""
+
+
+class StoredSense(NamedTuple):
+    """`key` and `synset` are WordNet 3.0's identifiers, and empty in other sources."""
+
+    definition: str
+    examples: Sequence[str]
+    synonyms: Sequence[str] = ()
+    key: str = ""
+    synset: str = ""
+    uses: int = 0
+    is_person: bool = False
+    takes_object: bool = True
+
+
+class Row(NamedTuple):
+    """A `models.Headword`. Its senses stay in JSON until they are wanted."""
+
+    key: str
+    form: str
+    text: str
+    pos: str
+    source: str
+    uses: int
+    senses_json: str
+
+    @classmethod
+    def of(cls, text: str, pos: str, source: str, senses: Sequence[StoredSense]) -> "Row":
+        form = fold(text)
+        uses = sum(sense.uses for sense in senses)
+        return cls(key_of(form), form, text, pos, source, uses, json.dumps(senses))
+
+    @property
+    def is_capitalised(self) -> bool:
+        return self.text != self.text.lower()
+
+    @property
+    def is_irregular_form(self) -> bool:
+        return self.form != fold(self.text)
+
+    def senses(self) -> list[StoredSense]:
+        return [StoredSense(*fields) for fields in json.loads(self.senses_json)]
+
+    def entry(self, senses: Iterable[StoredSense] | None = None) -> Entry:
+        """The entry with all its senses, or with those given."""
+        shown = tuple(
+            Sense(sense.definition, tuple(sense.examples), tuple(sense.synonyms))
+            for sense in (self.senses() if senses is None else senses)
+        )
+        return Entry(self.text, self.pos, shown, self.source)
+
+
+class Found:
+    """The rows for some folded spellings, fetched together."""
+
+    def __init__(self, spellings: Iterable[str]) -> None:
+        keys = {key_of(spelling) for spelling in spellings}
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        with connection.cursor() as cursor:
+            cursor.execute(_SELECT, [" ".join(filter(str.isprintable, keys))])
+            for row in map(Row._make, cursor.fetchall()):
+                self._rows[row.key].append(row)
+
+    def alike(self, spelling: str) -> list[Row]:
+        """Rows with these letters, wherever their spaces and hyphens fall."""
+        return self._rows.get(key_of(spelling), [])
+
+    def spelt(self, spelling: str) -> list[Row]:
+        """Rows spelt just so or, failing that, alike. The score `2-1` is not like `21`."""
+        alike = self.alike(spelling)
+        exact = [row for row in alike if row.form == spelling]
+        return exact if exact or not spelling[:1].isalpha() else alike

@@ -1,0 +1,89 @@
+"""The built-in sources as rows: WordNet 3.0, and the model-written entries in `data/`."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from predictors.lexicon import wordnet
+from predictors.lexicon.synsets import Synset, synsets
+from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row, StoredSense
+from readassist.dictionary.spelling import fold, key_of
+
+DATA = Path(__file__).parent / "data"
+_MOST_EXAMPLES = 3
+
+
+def written_rows() -> Iterator[Row]:
+    senses: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
+    for path in sorted((DATA / "entries").glob("*.tsv")):
+        for headword, pos, definition, example in _table(path):
+            senses[headword, pos].append(StoredSense(definition, [example]))
+    for (headword, pos), found in senses.items():
+        yield Row.of(headword, pos, MODEL_WRITTEN, found)
+
+
+def wordnet_rows() -> Iterator[Row]:
+    hidden = {(headword, pos) for headword, pos in _table(DATA / "hidden.tsv")}
+    for (headword, pos), senses in _wordnet_senses().items():
+        if (headword, pos) not in hidden:
+            row = Row.of(headword, pos, WORDNET, senses)
+            yield row
+            for form in map(fold, _irregular_forms(pos).get(headword, ())):
+                if form != row.form:
+                    yield row._replace(key=key_of(form), form=form)
+
+
+def _table(path: Path) -> list[list[str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        _header, *rows = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+    return rows
+
+
+def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
+    """The senses of each (headword with its capitals, part of speech), commonest first."""
+    by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
+    table: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
+    for sense in sorted(wordnet.senses(), key=lambda sense: sense.number):
+        synset = by_offset[sense.pos, sense.offset]
+        synonyms = [word for word in synset.words if word.lower() != sense.lemma]
+        stored = StoredSense(
+            synset.definition,
+            _best_examples(synset, sense.lemma),
+            synonyms,
+            sense.key,
+            synset.id,
+            sense.uses,
+            synset.is_person,
+            synset.takes_object,
+        )
+        for headword in synset.words:
+            if headword.lower() == sense.lemma:
+                table[headword, sense.pos].append(stored)
+    return table
+
+
+def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
+    """The examples that use this word. A synset's others use its synonyms, and are a last resort."""
+    if len(synset.examples) < 2:
+        return synset.examples
+    first = lemma.split()[0]
+    stem = re.sub(r"(?<=..)[ey]$", "", first)
+    starts = [f" {form}" for form in (stem, *_irregular_forms(synset.pos).get(first, ()))]
+    own = [
+        example
+        for example in synset.examples
+        if any(start in f" {example.lower()}" for start in starts)
+    ]
+    return own[:_MOST_EXAMPLES] or synset.examples[:1]
+
+
+@cache
+def _irregular_forms(pos: str) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for form, lemmas in wordnet.irregular_forms(pos).items():
+        for lemma in lemmas:
+            forms[lemma].append(form)
+    return forms
