@@ -9,7 +9,7 @@ from predictors.lexicon.capitals import capitals
 from predictors.lexicon.inflection import base_forms, is_lemma
 from predictors.text import claws
 from predictors.text.abbreviations import LEADING, words
-from predictors.text.tokeniser import is_address
+from predictors.text.forms import is_opaque
 
 
 class Capital(Enum):
@@ -31,13 +31,31 @@ _MARKS = {
 # The corpus splits or spells these otherwise.
 _FIXED = {
     "etc.": "AV0", "e.g.": "AV0", "i.e.": "AV0", "vs.": "PRP", "v.": "PRP", "approx.": "AV0",
-    "a.m.": "NN0", "p.m.": "NN0", "pm": "NN0", "gonna": "VVG", "wanna": "VVB", "gotta": "VVN",
+    "a.m.": "NN0", "p.m.": "NN0", "a.m": "NN0", "p.m": "NN0", "pm": "NN0",
+    "gonna": "VVG", "wanna": "VVB", "gotta": "VVN",
 }  # fmt: skip
+# The corpus model takes these for adverbs about half the time.
+_NEVER_ADVERBS = words("same former latter other few fewer many several vice")
 _ALSO_NAMES = words("may will bill mine don")
-_NUMBER = regex.compile(r"\p{N}[\p{N}.,:/-]*")
+# Any other acronym is taken for a name, since a name must never be highlighted.
+_COMMON_ACRONYMS = words(
+    "AI AIDS ATM CD CEO CPU DJ DNA DVD GDP HIV ID IQ NGO PC RNA SUV TV UFO VIP"
+)
+_NUMBER = regex.compile(r"\.?\p{N}[\p{N}.,:/-]*")
 _ORDINAL = regex.compile(r"\d[\d,]*(?:st|nd|rd|th)")
 _DECADE = regex.compile(r"(?:'|mid-)?\d*0s")
-_UNLISTED_PENALTY = 4.0
+_GUESS_RANGE = 4.0
+_USUAL_TAG_BONUS = 2.0
+# For words in neither the corpus nor WordNet, with the usual tag first.
+_TAGS_BY_ENDING = (
+    ("ed", "VVN VVD AJ0"),
+    ("ing", "VVG NN1 AJ0"),
+    ("ly", "AV0 AJ0"),
+    (("al", "ble", "ic", "ive", "less", "ous"), "AJ0 NN1"),
+    (("ss", "us", "is"), "NN1 AJ0"),
+    ("s", "NN2 VVZ"),
+    ("", "NN1 AJ0 VVI"),
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -49,9 +67,7 @@ def candidates(form: str, capital: Capital) -> claws.Scores:
     scores = word_scores(word)
     if capital is Capital.ABSENT:
         return _without_name(scores)
-    if capital is Capital.DELIBERATE:
-        return _deliberate_capital(form, scores)
-    if not is_ordinary(word):
+    if capital is Capital.DELIBERATE or not is_ordinary(word):
         return _deliberate_capital(form, scores)
     return scores
 
@@ -60,20 +76,21 @@ def candidates(form: str, capital: Capital) -> claws.Scores:
 def word_scores(word: str) -> claws.Scores:
     """The corpus's scores. For a word that it lacks, WordNet corrects the guess."""
     if claws.is_known(word):
-        return claws.tag_probabilities(word) or {"NN1": 0.0}
+        scores = claws.tag_probabilities(word)
+        if word in _NEVER_ADVERBS:
+            scores.pop("AV0", None)
+        return scores or {"NN1": 0.0}
     listed = _dictionary_tags(word)
     stem = word.rpartition("-")[2]
     if not listed and stem.isalpha() and stem != word:
         return word_scores(stem)
-    guessed = {
-        tag: score
-        for tag, score in claws.tag_probabilities(word).items()
-        if tag.startswith(_OPEN_CLASSES)
-    }
-    if not listed:
-        return guessed or {"NN1": 0.0}
-    floor = max(guessed.values(), default=0.0) - _UNLISTED_PENALTY
-    return {tag: max(guessed.get(tag, floor), floor) for tag in listed}
+    guessed = claws.tag_probabilities(word)
+    floor = max(guessed.values(), default=0.0) - _GUESS_RANGE
+    if listed:
+        return {tag: max(guessed.get(tag, floor), floor) for tag in listed}
+    tags = next(tags for ending, tags in _TAGS_BY_ENDING if word.endswith(ending))
+    scores = {tag: max(guessed.get(tag, floor), floor) for tag in tags.split()}
+    return {**scores, tags[:3]: floor + _GUESS_RANGE + _USUAL_TAG_BONUS}
 
 
 def likeliest(scores: claws.Scores) -> str:
@@ -98,7 +115,7 @@ def is_ordinary(word: str) -> bool:
 
 
 def _tag_by_shape(form: str) -> str | None:
-    if not any(map(str.isalnum, form)):
+    if form.endswith("$") or not any(map(str.isalnum, form)):
         return _MARKS.get(form, "PUN")
     if _NUMBER.fullmatch(form):
         return "CRD"
@@ -106,7 +123,7 @@ def _tag_by_shape(form: str) -> str | None:
         return "ORD"
     if _DECADE.fullmatch(form):
         return "NN2"
-    if is_address(form):
+    if is_opaque(form):
         return "NP0"
     if form[0].isupper() and form.removesuffix(".") in LEADING:
         return "NP0"
@@ -123,7 +140,7 @@ def _without_name(scores: claws.Scores) -> claws.Scores:
 def _deliberate_capital(form: str, scores: claws.Scores) -> claws.Scores:
     word = form.lower()
     if len(form) > 1 and form.removesuffix("s").isupper():
-        if form.removesuffix("s") in capitals().common_acronyms and not is_function_word(word):
+        if form.removesuffix("s") in _COMMON_ACRONYMS:
             return {"NN2" if form.endswith("s") else "NN1": 0.0}
         return {"NP0": 0.0}
     if is_function_word(word) and word not in _ALSO_NAMES:

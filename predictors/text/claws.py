@@ -13,6 +13,7 @@ Scores = Mapping[str, float]
 _State = tuple[str, str]
 
 _START: _State = ("EMPTY", "START")
+_START_NUMBER = 1
 _BEAM_STATES = 8
 _UNSEEN_TRANSITION = -20.0
 # HanTa's cost grows with the square of a word's length, and the ending tells most.
@@ -39,14 +40,14 @@ def tag_priors() -> Scores:
 
 def best_tags(candidates: Sequence[Scores]) -> list[str]:
     """The likeliest tags by beam search, given log P(word, tag) at each position."""
-    transitions, priors = _transitions(), tag_priors()
+    priors = tag_priors()
     beam = {_START: 0.0}
     trail: list[dict[_State, _State]] = []
     for scores in candidates:
         totals: dict[_State, float] = {}
         sources: dict[_State, _State] = {}
         for source, so_far in beam.items():
-            onward = transitions.get(source, {})
+            onward = _transitions(source)
             for tag, score in scores.items():
                 total = so_far + onward.get(tag, _UNSEEN_TRANSITION) + score - priors[tag]
                 state = (source[1], tag)
@@ -71,10 +72,9 @@ def _model() -> Any:
 
 
 @cache
-def _transitions() -> Mapping[_State, Scores]:
+def _transitions(state: _State) -> Scores:
+    """log P(tag | the two tags before it)."""
     model = _model()
-    names = {**model.int2tag, 1: "START"}
-    return {
-        (names[first], names[second]): {names[tag]: float(score) for tag, score in onward.items()}
-        for (first, second), onward in model.LP_trans_word.items()
-    }
+    numbers = tuple(_START_NUMBER if tag == "START" else model.tag2int[tag] for tag in state)
+    onward = model.LP_trans_word.get(numbers, {})
+    return {model.int2tag[tag]: float(score) for tag, score in onward.items()}

@@ -3,11 +3,13 @@
 import regex
 
 from predictors.text.cleaning import clean_characters
+from predictors.text.tokeniser import is_address
 
 _TREEBANK_BRACKETS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }  # fmt: skip
 _TYPOGRAPHY = str.maketrans("’ʼ‐‑", "''--")
+_OTHER_SCRIPT = regex.compile(r"(?:(?!\p{Latin})\p{L}\p{M}*)++$")
 _CONTRACTION = regex.compile(r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)(?:'ve)?|(can)(not)")
 
 
@@ -19,7 +21,15 @@ def plain_form(word: str) -> str:
     return _TREEBANK_BRACKETS.get(word.upper(), word).translate(_TYPOGRAPHY)
 
 
+def is_opaque(form: str) -> bool:
+    """Whether there is no English to look for: an address, or a word in another script."""
+    return is_address(form) or bool(_OTHER_SCRIPT.match(form))
+
+
 def pieces(form: str) -> tuple[str, ...]:
     """A contraction as the two words that the tagger knows; any other word alone."""
     match = _CONTRACTION.fullmatch(form)
-    return tuple(filter(None, match.groups())) if match else (form,)
+    if not match:
+        return (form,)
+    head, clitic = filter(None, match.groups())
+    return head, clitic.lower()

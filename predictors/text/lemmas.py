@@ -1,8 +1,10 @@
 """The headword of a tagged word: what a learner would find it under in a dictionary."""
 
-from predictors.lexicon.inflection import base_forms, is_lemma, uses
+from predictors.lexicon.capitals import capitals
+from predictors.lexicon.inflection import base_forms, is_lemma, unlisted_base, uses
 from predictors.text.abbreviations import words
-from predictors.text.candidates import is_ordinary, likeliest, word_scores
+from predictors.text.candidates import word_scores
+from predictors.text.claws import is_known
 
 _FUNCTION_WORDS = {
     "i": "I", "me": "I", "him": "he", "us": "we", "them": "they", "an": "a", "these": "this",
@@ -11,7 +13,8 @@ _FUNCTION_WORDS = {
 }  # fmt: skip
 _AUXILIARIES = {"VB": "be", "VH": "have", "VD": "do"}
 _IRREGULAR = {
-    ("people", "NOUN"): "person", ("gonna", "VERB"): "go", ("wanna", "VERB"): "want",
+    ("people", "NOUN"): "person", ("bases", "NOUN"): "base",
+    ("gonna", "VERB"): "go", ("wanna", "VERB"): "want",
     ("gotta", "VERB"): "get", ("ai", "AUX"): "be",
 }  # fmt: skip
 # WordNet would derive these from another word, which is not how they are used.
@@ -43,20 +46,25 @@ def lemma(form: str, tag: str, pos: str, keep_capitals: bool) -> str:
 
 
 def _name(form: str) -> str:
-    """A name as written, unless it is a plural such as "Muslims" or "MPs"."""
-    if not form.endswith("s"):
+    """A name as written, unless it is plainly a plural: "Muslims" or "MPs", but not "Sanders"."""
+    singular, word = form[:-1], form.lower()
+    if not form.endswith("s") or len(form) < 3:
         return form
-    word = form.lower()
-    is_plural = likeliest(word_scores(word)) == "NN2" and _noun(word, "NN2") == word[:-1]
-    is_acronym = len(form) > 2 and form[:-1].isupper()
-    return form[:-1] if is_acronym or (is_plural and is_lemma(word[:-1], "NOUN")) else form
+    is_people = word[:-1] in capitals().adjectives and is_lemma(word[:-1], "NOUN")
+    is_noun = is_known(word) and _is_never_a_name(word) and _noun(word, "NN2") == word[:-1]
+    return singular if singular.isupper() or is_people or is_noun else form
+
+
+def _is_never_a_name(word: str) -> bool:
+    scores = word_scores(word)
+    return "NN2" in scores and "NP0" not in scores
 
 
 def _verb(word: str, tag: str) -> str:
     bases = _bases(word, "VERB")
     if is_lemma(word, "VERB") and (tag in {"VVB", "VVI"} or not bases or _is_own_past(word, bases)):
         return word
-    return bases[0] if bases else word
+    return bases[0] if bases else unlisted_base(word, "VERB")
 
 
 def _is_own_past(word: str, bases: list[str]) -> bool:
@@ -72,19 +80,7 @@ def _noun(word: str, tag: str) -> str:
         return word
     if bases:
         return word if uses(word, "NOUN") > 4 * uses(bases[0], "NOUN") + 4 else bases[0]
-    return _unlisted_singular(word) if tag == "NN2" else word
-
-
-def _unlisted_singular(word: str) -> str:
-    """A plural newer than WordNet, such as "smartphones"."""
-    if not word.isalpha() and word[:1].isdigit():
-        return word
-    if word.endswith(("sses", "shes", "ches", "xes")):
-        return word[:-2]
-    if word.endswith("ies") and is_ordinary(word[-7:-3] + "y"):
-        return word[:-3] + "y"
-    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return word[:-1] if is_plural else word
+    return unlisted_base(word, "NOUN") if tag == "NN2" else word
 
 
 def _graded(word: str, tag: str, pos: str) -> str:

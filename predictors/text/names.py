@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from predictors.lexicon.capitals import capitals
 from predictors.lexicon.inflection import is_lemma
@@ -13,9 +14,17 @@ from predictors.text.candidates import (
     likeliest,
     word_scores,
 )
+from predictors.text.claws import is_known
 
 # After these marks a writer may start afresh with a capital.
 _FRESH_STARTS = words("\" ' “ ‘ `` ` « : • * ... … — -- |")
+_TITLES = words("""
+    president minister chancellor premier governor senator representative congressman
+    congresswoman secretary ambassador mayor judge justice sheriff professor doctor king queen
+    prince princess lord lady sir pope cardinal bishop general admiral colonel captain sergeant
+    lieutenant detective chief chairman director hurricane typhoon cyclone storm mount lake team
+""")
+_SPEECH_VERBS = words("said says told tells announced added denied stated wrote tweeted replied")
 _HEADLINE_WORDS = 3
 _LONGEST_ACRONYM = 5
 
@@ -40,18 +49,19 @@ class Habits:
 
 
 def read_capitals(forms: Sequence[str], habits: Habits) -> list[Capital]:
-    """What each word's capitals mean. The rest of the text settles some unclear ones."""
+    """What each word's capitals mean. Neighbours and habits settle some unclear ones."""
     found = list(_by_position(forms))
     for index, form in enumerate(forms):
         if found[index] is not Capital.UNCLEAR:
             continue
         word = form.lower()
-        leads_name = found[index + 1 : index + 2] == [Capital.DELIBERATE]
-        if leads_name and _starts_name(word, forms[index + 1].lower()):
+        if _in_listed_name(forms, index):
             found[index] = Capital.DELIBERATE
-        elif word in habits.lower:
-            found[index] = Capital.UNCLEAR if word in habits.capitalised else Capital.ABSENT
-        elif word in habits.capitalised:
+        elif word in habits.lower and word not in habits.capitalised:
+            found[index] = Capital.ABSENT
+        elif word in habits.capitalised and word not in habits.lower:
+            found[index] = Capital.DELIBERATE
+        if _leads_name(forms, found, index) or _ends_name(forms, index) or _speaks(forms, index):
             found[index] = Capital.DELIBERATE
     return found
 
@@ -62,17 +72,47 @@ def is_name_modifier(word: str) -> bool:
     return word in capitals().adjectives or (tag.startswith("AJ") and is_lemma(word, "ADJ"))
 
 
-def _starts_name(word: str, following: str) -> bool:
-    """Whether a first word belongs with the name after it: "President Rao", "New York"."""
-    if is_function_word(word) or following == "i":
+def _in_listed_name(forms: Sequence[str], index: int) -> bool:
+    """As in "White House" and "New York"."""
+    return any(
+        first[:1].isupper()
+        and second[:1].isupper()
+        and (first.lower(), second.lower()) in capitals().pairs
+        for first, second in pairwise(forms[max(index - 1, 0) : index + 2])
+    )
+
+
+def _leads_name(forms: Sequence[str], found: Sequence[Capital], index: int) -> bool:
+    """As in "President Rao", "Bill Rao" and "Health Minister", but not "Violinist Rao"."""
+    word, following = forms[index].lower(), "".join(forms[index + 1 : index + 2])
+    if not following[:1].isupper() or is_function_word(word):
         return False
-    tag = likeliest(word_scores(word))
-    return tag in {"NN1", "NP0"} or is_lemma(f"{word} {following}", "NOUN")
+    if word in _TITLES:
+        return found[index + 1] is Capital.DELIBERATE or not is_ordinary(following.lower())
+    if found[index + 1] is not Capital.DELIBERATE or is_function_word(following.lower()):
+        return False
+    scores = word_scores(word)
+    could_be_name = "NP0" in scores and is_known(word)
+    return likeliest(scores) in {"NN1", "NP0"} and (could_be_name or is_ordinary(following.lower()))
+
+
+def _ends_name(forms: Sequence[str], index: int) -> bool:
+    """A noun after a name in a headline, as in "Donald Trump" and "Theresa May"."""
+    previous, word = forms[index - 1].lower() if index else "", forms[index].lower()
+    if not previous.isalpha() or is_ordinary(previous) or previous in capitals().adjectives:
+        return False
+    return word == "may" or likeliest(word_scores(word)) in {"NN1", "NP0"}
+
+
+def _speaks(forms: Sequence[str], index: int) -> bool:
+    """A singular noun with no article speaks only if it is a name: "Bush said"."""
+    is_speaker = index + 1 < len(forms) and forms[index + 1] in _SPEECH_VERBS
+    return is_speaker and likeliest(word_scores(forms[index].lower())) == "NN1"
 
 
 def _by_position(forms: Sequence[str]) -> Iterator[Capital]:
     headline = _is_headline(forms)
-    shouted = headline and not any(character.islower() for form in forms for character in form)
+    shouted = headline and not any(form != form.upper() and "'" not in form for form in forms)
     fresh = True
     for index, form in enumerate(forms):
         if not any(map(str.isupper, form)):
@@ -93,7 +133,8 @@ def _is_emphasis(forms: Sequence[str], index: int, shouted: bool) -> bool:
     if not form.isupper() or form in {"US", "WHO"} or not is_ordinary(form.lower()):
         return False
     beside_capitals = sum(len(f) > 1 and f.isupper() for f in forms[max(index - 1, 0) : index + 2])
-    return shouted or len(form) > _LONGEST_ACRONYM or beside_capitals > 1 or form == "NOT"
+    is_negation = form == "NOT" or "n't" in forms[index + 1 : index + 2]
+    return shouted or len(form) > _LONGEST_ACRONYM or beside_capitals > 1 or is_negation
 
 
 def _is_headline(forms: Sequence[str]) -> bool:

@@ -29,7 +29,8 @@ def sentence_slices(forms: Sequence[str]) -> Iterator[slice]:
             quoted.discard(forms[index])
             index += 1
         following = next((form for form in forms[index : index + 3] if form not in _OPENERS), "")
-        if _ends_sentence(last, following):
+        is_list_number = index - start == 2 and forms[start].isdigit()
+        if _ends_sentence(last, following) and not is_list_number:
             yield slice(start, index)
             start = index
     if start < len(forms):

@@ -21,7 +21,7 @@ _PREFIX = """(?i:
   | neo|non|pan|post|pre|pro|pseudo|quasi|re|semi|sub|super|trans|tri|ultra|un|vice|x|t|u|al|wi
 )[-‐‑]"""
 # After these, 's is "is", "has" or "us". After other words it is usually possessive.
-_CONTRACTS_IS = "(?i:it|he|she|that|there|here|what|who|where|when|why|how|let)"
+_CONTRACTS_IS = "(?!(?:WHO|IT)['’]s)(?i:it|he|she|that|there|here|what|who|where|when|why|how|let)"
 _LETTER = r"[\p{L}\p{N}\p{M}]"
 
 _TOKEN = regex.compile(
@@ -33,10 +33,14 @@ _TOKEN = regex.compile(
   | \p{{Lu}}{{1,3}}&\p{{Lu}}{{1,3}}s?(?!{_LETTER})
   | {_CONTRACTS_IS}['’][sS](?!{_LETTER})
   | (?<=[\p{{L}}\p{{N}}.])['’][sS](?!{_LETTER})
+  | \p{{Lu}}{{1,8}}-\d{{1,3}}(?![.,:]?{_LETTER})
+  | (?<!\S)\.\d++ | \p{{Lu}}{{1,2}}\$
   | ['’]\d0s(?!{_LETTER})
   | \d++(?:[.,:]\d++)*+(?=(?:[ap]\.?m|km|kg|cm|mm|mph|ft|bn)(?!{_LETTER}))
   | (?:{_PREFIX})?{_LETTER}++
-        (?: (?<=\d)[.,:]\d{_LETTER}*+ | ['’](?![sS](?!{_LETTER}))\p{{L}}{_LETTER}*+ )*+
+        (?: (?<=\d)[.,:]\d{_LETTER}*+
+          | \.\p{{Ll}}{_LETTER}*+
+          | ['’](?![sS](?!{_LETTER}))\p{{L}}{_LETTER}*+ )*+
   | \.{{2,}} | -{{2,}} | [!?]++ | `` | ''
   | (?=\S)\p{{RI}}{{2}} | \S[\p{{M}}\p{{Emoji_Modifier}}]*+
     """,

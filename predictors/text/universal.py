@@ -4,10 +4,11 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from predictors.lexicon.inflection import base_forms, is_lemma
+from predictors.lexicon.capitals import capitals
+from predictors.lexicon.inflection import base_forms, is_lemma, uses
 from predictors.text.abbreviations import words
 from predictors.text.candidates import likeliest, word_scores
-from predictors.text.tokeniser import is_address
+from predictors.text.forms import is_opaque
 
 _TAGS = {
     "ADJ": "AJ0 AJC AJS ORD",
@@ -30,8 +31,7 @@ _UNIVERSAL = {tag: pos for pos, tags in _TAGS.items() for tag in tags.split()}
 
 _NOMINAL = ("NN", "NP", "AJ", "CRD", "ORD")
 _QUANTITY_ADJECTIVES = words(
-    "many several few fewer fewest former latter same own less least more most enough such much"
-    " little"
+    "many several few fewer fewest former latter same own least such little"
 )
 _DEMONSTRATIVES = words("this that these those")
 _VERBAL_PREPOSITIONS = words("including excluding regarding concerning following according given")
@@ -71,7 +71,7 @@ def universal_tags(forms: Sequence[str], tags: Sequence[str]) -> list[str]:
 def _universal(place: _Place) -> str:
     tag = place.tag()
     if tag == "NP0":
-        return "X" if is_address(place.word()) else "PROPN"
+        return "X" if is_opaque(place.word()) else "PROPN"
     rule = _WORD_RULES.get(place.word()) or _TAG_RULES.get(tag) or _TAG_RULES.get(tag[:2])
     return (rule and rule(place)) or _UNIVERSAL[tag]
 
@@ -134,11 +134,23 @@ def _particle(place: _Place) -> str | None:
 
 
 def _adjective(place: _Place) -> str | None:
-    """A participle is a verb, unless it is mostly used as an adjective."""
     word = place.word()
+    if word in capitals().adjectives and is_lemma(word, "NOUN"):
+        describes = place.tag(1).startswith((*_NOMINAL, "CJC")) or place.word(1) in {"-", ","}
+        return None if describes or place.tag(-1).startswith(("VB", "AV0")) else "PROPN"
+    # A participle is a verb, unless it is mostly used as an adjective.
     if not word.endswith(("ed", "ing")) or not base_forms(word, "VERB"):
         return None
     return None if is_lemma(word, "ADJ") and likeliest(word_scores(word)) == "AJ0" else "VERB"
+
+
+def _gerund(place: _Place) -> str | None:
+    """In "Exporting is hard" the word belongs to its verb; "building" has a life of its own."""
+    word = place.word()
+    if not word.endswith("ing") or uses(word, "NOUN") or not base_forms(word, "VERB"):
+        return None
+    in_phrase = place.tag(-1).startswith(("AT0", "AJ", "DPS", "NN")) or place.tag(1)[:2] == "NN"
+    return None if in_phrase and is_lemma(word, "NOUN") else "VERB"
 
 
 def _ordinal(place: _Place) -> str | None:
@@ -146,7 +158,7 @@ def _ordinal(place: _Place) -> str | None:
 
 
 def _mark(place: _Place) -> str | None:
-    mark = place.word()[:1]
+    mark = place.word()[-1:]
     is_symbol = mark and (mark in "%/#@§" or unicodedata.category(mark)[0] == "S")
     return "SYM" if is_symbol else None
 
@@ -156,7 +168,23 @@ def _as(place: _Place) -> str:
         return "ADV"
     if place.word(1) == "well":
         return "ADV"
-    return "SCONJ" if place.tag() == "CJS" else "ADP"
+    return _conjunction(place) if place.tag() == "CJS" else "ADP"
+
+
+def _conjunction(place: _Place) -> str:
+    """Without a clause after it, a word such as "than" is a preposition."""
+    has_clause = any(tag.startswith("V") for tag in place.tags_after())
+    return "SCONJ" if has_clause and place.word(1) != "of" else "ADP"
+
+
+def _that(place: _Place) -> str | None:
+    return "PRON" if place.tags_after()[0].startswith("V") else None
+
+
+def _degree(place: _Place) -> str | None:
+    """In "more money" and "most of it", the word is an adjective."""
+    is_quantity = place.tag() == "DT0" or place.tag(1).startswith(("NN", "PRF"))
+    return "ADJ" if is_quantity else None
 
 
 def _one(place: _Place) -> str | None:
@@ -170,11 +198,13 @@ def _paired(place: _Place) -> str | None:
 _Rule = Callable[[_Place], str | None]
 _TAG_RULES: dict[str, _Rule] = {
     "VB": _be, "VH": _have, "VD": _do, "DT0": _determiner, "PRP": _preposition, "AVP": _particle,
-    "AJ0": _adjective, "ORD": _ordinal, "PUN": _mark,
+    "AJ0": _adjective, "ORD": _ordinal, "PUN": _mark, "CJT": _that, "NN1": _gerund,
 }  # fmt: skip
 _WORD_RULES: dict[str, _Rule] = {
     "as": _as,
     "one": _one,
+    **dict.fromkeys(("than", "because", "since", "until"), _conjunction),
+    **dict.fromkeys(("more", "most", "less", "much", "enough"), _degree),
     "%": lambda place: "SYM",
     "so": lambda place: "SCONJ" if place.word(1) == "that" else "ADV",
     **dict.fromkeys(("both", "either", "neither"), _paired),
