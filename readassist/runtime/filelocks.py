@@ -30,7 +30,7 @@ def is_held(path: Path) -> bool:
 
 @contextmanager
 def _locked(path: Path, operation: int) -> Iterator[int]:
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(descriptor, operation)
         yield descriptor

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -21,8 +22,10 @@ def locate() -> Path:
 
 def create(home: Path) -> None:
     """Make the folder, private, if it is missing. One that exists keeps its rights."""
+    # Only on Linux can root's Postgres, which is another user, work below a closed folder.
+    mode = 0o711 if os.geteuid() == 0 and sys.platform != "linux" else 0o700
     try:
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home.mkdir(mode=mode, parents=True, exist_ok=True)
     except FileExistsError:
         raise _unusable(home, "it is a file") from None
     except OSError as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
@@ -47,6 +48,8 @@ class EmbeddedPostgres:
         self._control = self._folder / "control.lock"
         self._alive = self._folder / "alive.lock"
         self._socket = home.socket_folder(home_folder)
+        self._socket_file = self._socket / f".s.PGSQL.{PORT}"
+        self._scratch = self._socket.parent
         self._launcher = Launcher(self._socket)
 
     @contextmanager
@@ -61,11 +64,13 @@ class EmbeddedPostgres:
 
     def is_alive(self) -> bool:
         with filelocks.exclusive(self._control):
-            return filelocks.is_held(self._alive)
+            return filelocks.is_held(self._alive) and self._socket_file.exists()
 
     def ensure_running(self) -> None:
         with filelocks.exclusive(self._control):
             self._launcher.claim_socket_folder()
+            if not self._socket_file.exists():
+                self._shut_down()  # A server whose socket was deleted is of no use.
             launched = False
             deadline = time.monotonic() + PATIENCE_SECONDS
             while not self._is_ready():
@@ -97,7 +102,7 @@ class EmbeddedPostgres:
                 self._initialise(log.fileno())
             # No server is alive, but Postgres would believe these if the id had been reused.
             (self._data / "postmaster.pid").unlink(missing_ok=True)
-            (self._socket / f".s.PGSQL.{PORT}.lock").unlink(missing_ok=True)
+            Path(f"{self._socket_file}.lock").unlink(missing_ok=True)
             options = ("-h", "", "-k", str(self._socket), "-p", str(PORT))
             # Failed statements would put learners' data in the log.
             quiet = ("--log_min_messages=fatal", "--log_min_error_statement=panic")
@@ -117,25 +122,27 @@ class EmbeddedPostgres:
     def _run(
         self, program: str, data: Path, options: tuple[str, ...], log: int
     ) -> subprocess.Popen[bytes]:
-        with filelocks.exclusive(self._alive) as alive:
-            return self._launcher.start(program, data, options, log=log, inherit=alive)
+        # systemd clears old files out of /tmp, but not from a folder that is locked.
+        with filelocks.exclusive(self._alive) as alive, filelocks.shared(self._scratch) as kept:
+            return self._launcher.start(program, data, options, log=log, inherit=[alive, kept])
 
     def _stop_if_unused(self) -> None:
         with filelocks.exclusive(self._control):
             if filelocks.is_held(self._users):
                 return
-            if (self._socket / f".s.PGSQL.{PORT}").exists() and filelocks.is_held(self._alive):
-                self._shut_down()
+            self._shut_down()
             if not filelocks.is_held(self._alive):
-                shutil.rmtree(self._socket.parent, ignore_errors=True)
+                shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _shut_down(self) -> None:
-        with suppress(FileNotFoundError, ProcessLookupError):
-            pid = int((self._data / "postmaster.pid").read_bytes().split()[0])
-            os.kill(pid, signal.SIGINT)  # A "fast" shutdown: disconnect, checkpoint and exit.
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while filelocks.is_held(self._alive) and time.monotonic() < deadline:
-            time.sleep(0.01)
+        with suppress(FileNotFoundError, IndexError, ValueError, psutil.Error):
+            server = psutil.Process(int((self._data / "postmaster.pid").read_bytes().split()[0]))
+            if str(self._socket) not in server.cmdline():
+                return
+            server.send_signal(signal.SIGINT)  # A "fast" shutdown: disconnect, checkpoint, exit.
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while filelocks.is_held(self._alive) and time.monotonic() < deadline:
+                time.sleep(0.01)
 
     def _failure(self, what: str) -> StartupError:
         lines = self._log.read_text(errors="replace").strip().splitlines() or ["no message"]

@@ -39,7 +39,7 @@ class Launcher:
             os.chown(path, self._account.pw_uid, self._account.pw_gid)
 
     def start(
-        self, program: str, data: Path, options: tuple[str, ...], *, log: int, inherit: int
+        self, program: str, data: Path, options: tuple[str, ...], *, log: int, inherit: list[int]
     ) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [self._programs() / program, "-D", self._route_to(data), *options],
@@ -48,7 +48,7 @@ class Launcher:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            pass_fds=[inherit],
+            pass_fds=inherit,
             start_new_session=True,  # Ctrl-C in one command must not stop it for the others.
             **self._identity(),
         )

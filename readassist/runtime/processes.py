@@ -6,22 +6,24 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 PARENT_VARIABLE = "READASSIST_PARENT_PID"
 GRACE_SECONDS = 5
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Child:
     """A `readassist` command in a process group of its own, which its descendants share."""
 
-    def __init__(self, *arguments: str) -> None:
+    def __init__(self, *arguments: str, inherit: Sequence[int] = ()) -> None:
         self._process = subprocess.Popen(
             # -P keeps stray modules in the working directory from being imported.
             [sys.executable, "-P", "-m", "readassist", *arguments],
             env={**os.environ, PARENT_VARIABLE: str(os.getpid())},
             stdin=subprocess.DEVNULL,
+            pass_fds=inherit,
             start_new_session=True,
         )
 
@@ -49,6 +51,23 @@ def stop(children: Iterable[Child]) -> None:
         child.wait(max(0, deadline - time.monotonic()))
         child.send(signal.SIGKILL)
         child.wait()
+
+
+def unwind_on_signals() -> None:
+    """Turn every ending signal into KeyboardInterrupt, so that `finally` blocks run."""
+    last = float("-inf")
+
+    def interrupt(*_: object) -> None:
+        nonlocal last
+        # Signals often come in pairs, and the second must not cut the cleaning up short.
+        if time.monotonic() - last > 1:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in ENDING_SIGNALS:
+        if not (number == signal.SIGHUP and under_nohup):
+            signal.signal(number, interrupt)
 
 
 def bind_children() -> None:

@@ -15,17 +15,18 @@ from readassist.runtime.supervisor import Service, Supervisor
 def serve(port: int, say: Callable[[str], None]) -> None:
     """Run until interrupted. Postgres starts first and stops last."""
     base_url = f"http://{web.ADDRESS}:{port}"
-    with _only_server():
+    with _only_server() as lock:
         web.check_port_is_free(port)
-        with database.available(), closing(_supervisor(port)) as supervisor:
-            _prepare(base_url)
+        with database.available(), closing(_supervisor(port, lock)) as supervisor:
+            _prepare(base_url, lock)
             supervisor.run(until=lambda: _is_healthy(port))
             say(f"ReadAssist is ready at {base_url}/ (data in {settings.HOME}). Ctrl-C stops it.")
             supervisor.run(until=lambda: False)
 
 
 @contextmanager
-def _only_server() -> Iterator[None]:
+def _only_server() -> Iterator[int]:
+    """Yield a lock for the children to inherit, which outlasts a supervisor that is killed."""
     home.create(settings.HOME)
     with ExitStack() as stack:
         try:
@@ -35,22 +36,24 @@ def _only_server() -> Iterator[None]:
                 f"ReadAssist is already serving the data in {settings.HOME}. "
                 "Stop it first, or set READASSIST_HOME to another folder."
             ) from None
-        yield
+        # The children of a killed supervisor take a moment to notice and give up the port.
+        yield stack.enter_context(filelocks.exclusive(settings.HOME / "children.lock"))
 
 
-def _supervisor(port: int) -> Supervisor:
-    services = [
-        Service("web", "--port", str(port)),
-        *(Service("worker", queue) for queue in settings.CELERY_TASK_QUEUES),
-        Service("scheduler"),
+def _supervisor(port: int, lock: int) -> Supervisor:
+    commands = [
+        ["web", "--port", str(port)],
+        *(["worker", queue] for queue in settings.CELERY_TASK_QUEUES),
+        ["scheduler"],
     ]
+    services = [Service(*command, inherit=lock) for command in commands]
     postgres = EmbeddedPostgres(settings.HOME) if settings.EMBEDDED_POSTGRES else None
     return Supervisor(services, postgres)
 
 
-def _prepare(base_url: str) -> None:
+def _prepare(base_url: str, lock: int) -> None:
     """In a child, so that the supervisor does not keep what the loaders import."""
-    child = processes.Child("prepare", base_url)
+    child = processes.Child("prepare", base_url, inherit=[lock])
     try:
         if child.wait():
             raise StartupError("The site could not be prepared; the cause is above.")

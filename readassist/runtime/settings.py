@@ -47,9 +47,10 @@ DATABASES = {
 
 _broker_url = os.environ.get("BROKER_URL")
 QUEUE_IN_POSTGRES = not _broker_url
-CELERY_BROKER_URL = _broker_url or "pgmq://"
+CELERY_BROKER_URL = _broker_url or "pgmq://site-database"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0}
 if not _broker_url:
+    # This transport connects wherever DATABASES says; the URL only names it in the log.
     CELERY_BROKER_TRANSPORT = "readassist.runtime.transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS |= {
         "use_notify": True,
@@ -78,8 +79,6 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-# Tasks are idempotent, so one that is running may as well finish when the broker restarts.
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
 STATIC_URL = "/static/"
@@ -104,5 +103,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # The pool warns of each attempt to reconnect; the failure reaches its caller anyway.
         "psycopg.pool": {"level": "ERROR"},
+        # A worker warns with three tracebacks when its broker restarts, and errs if it stays down.
+        "celery.worker.consumer": {"level": "ERROR"},
     },
 }

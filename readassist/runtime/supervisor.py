@@ -34,7 +34,8 @@ class Backoff:
 class Service:
     """A `readassist` command that is started again whenever it ends."""
 
-    def __init__(self, *arguments: str) -> None:
+    def __init__(self, *arguments: str, inherit: int) -> None:
+        self._inherit = inherit
         self._arguments = arguments
         self._backoff = Backoff()
         self.child: processes.Child | None = None
@@ -46,7 +47,7 @@ class Service:
             self.child = None
             self._backoff.failed(time.monotonic())
         if not self.child and self._backoff.is_over(time.monotonic()):
-            self.child = processes.Child(*self._arguments)
+            self.child = processes.Child(*self._arguments, inherit=[self._inherit])
 
     def __str__(self) -> str:
         return " ".join(self._arguments)

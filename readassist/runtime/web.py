@@ -1,5 +1,6 @@
 """The production web server."""
 
+import gc
 import os
 import socket
 from importlib import import_module
@@ -52,4 +53,5 @@ def _load(module: str) -> Any:
     processes.follow_parent()
     application = import_module(module).application
     import_module(settings.ROOT_URLCONF)  # Spares the first visitor the wait.
+    gc.freeze()  # Or every full collection would walk all that was imported.
     return application

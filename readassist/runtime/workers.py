@@ -1,13 +1,20 @@
 """Celery workers: running one, and knowing whether one is running."""
 
 import os
+import signal
+import socket
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import psycopg
 from celery import current_app
+from celery.apps.worker import Worker
+from celery.exceptions import SecurityWarning
+from celery.worker import state
+from kombu.exceptions import OperationalError
 
 from readassist.runtime import locks, processes
 from readassist.runtime.backend.base import has_hung_up
@@ -24,6 +31,7 @@ def worker_running(queue: str) -> bool:
 @contextmanager
 def worker_for(queue: str) -> Iterator[None]:
     """Have a worker on the queue. One that had to be started is stopped afterwards."""
+    _check_broker()
     if worker_running(queue):
         yield
         return
@@ -42,9 +50,12 @@ def run_worker(queue: str) -> None:
     if queue == "training":
         os.nice(TRAINING_NICENESS)
     processes.bind_children()
-    threading.Thread(target=_show_presence, args=[queue], name="presence", daemon=True).start()
-    worker = current_app.Worker(
-        hostname=f"{queue}-{os.getpid()}",
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
+    # Celery objects to root on every start. Messages are JSON, which cannot carry code.
+    warnings.simplefilter("ignore", SecurityWarning)
+    worker = _Worker(
+        app=current_app._get_current_object(),
+        hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],
         pool="solo",
         concurrency=1,
@@ -53,9 +64,25 @@ def run_worker(queue: str) -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
+    threading.Thread(target=_show_presence, args=[queue], name="presence", daemon=True).start()
     worker.start()
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
+
+
+class _Worker(Worker):
+    def install_platform_tweaks(self, worker: Worker) -> None:
+        """Every ending signal means: finish the task in hand, then stop without a word."""
+        for number in processes.ENDING_SIGNALS:
+            signal.signal(number, lambda *_: setattr(state, "should_stop", os.EX_OK))
+
+
+def _check_broker() -> None:
+    try:
+        with current_app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError as error:
+        raise StartupError(f"Cannot reach the task queue: {error}") from error
 
 
 def _show_presence(queue: str) -> None:

@@ -1,14 +1,12 @@
 import subprocess
 import sys
-import time
 
 from celery import shared_task
 from django.conf import settings
 
 
 @shared_task
-def note(text, after_seconds=0):
-    time.sleep(after_seconds)
+def note(text):
     with (settings.HOME / "notes").open("a") as notes:
         print(text, file=notes)
 

@@ -32,6 +32,9 @@ class Command(BaseCommand):
         for number in range(int(count)):
             enqueue(tasks.note, f"sent {number}")
 
+    def train(self, seconds):
+        enqueue(tasks.train, seconds)
+
     def borrow(self, queue):
         print(worker_running(queue))
         with worker_for(queue):

@@ -1,0 +1,75 @@
+"""Django's command line, with the database there for the commands that need it."""
+
+import sys
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import (
+    BaseCommand,
+    CommandError,
+    ManagementUtility,
+    get_commands,
+    load_command_class,
+)
+
+from predictors.errors import InputError
+from readassist.runtime import database
+
+# `serve` starts the database itself, once it knows that it can run.
+NO_DATABASE = {"collectstatic", "diffsettings", "findstatic", "serve", "startapp"}
+# These are about the schema, so they see it as it is.
+NO_MIGRATION = {"check", "dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+
+
+def run(arguments: list[str]) -> None:
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - Django would hide this behind "Unknown command".
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    Utility(["readassist", *arguments]).execute()
+
+
+class Utility(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        # `execute` runs after the arguments are parsed, so --help and typos start nothing.
+        command.execute = partial(_execute, subcommand, command.execute)  # type: ignore[method-assign]
+        return command
+
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        apps = dict(sorted(get_commands().items()))
+        ours = {
+            name: load_command_class(app, name).help.partition("\n")[0]
+            for name, app in apps.items()
+            if app.startswith("readassist.")
+        }
+        order = sorted(ours, key=lambda name: (name != "serve", ours[name].startswith("Part of")))
+        return "\n".join(
+            [
+                "usage: readassist COMMAND [--help]\n",
+                *(f"  {name:<18} {ours[name]}" for name in order),
+                "\nDjango's commands:",
+                textwrap.indent(textwrap.fill(", ".join(n for n in apps if n not in ours)), "  "),
+            ]
+        )
+
+
+def _execute(name: str, execute: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+    try:
+        if name in NO_DATABASE:
+            return execute(*args, **options)
+        with database.available():
+            if name not in NO_MIGRATION:
+                database.bring_up_to_date()
+            return execute(*args, **options)
+    except (CommandError, InputError) as error:
+        if options.get("traceback"):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "returncode", 1))
