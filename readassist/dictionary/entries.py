@@ -34,6 +34,6 @@ class Explanation:
     phrases: tuple[Entry, ...] = ()
     # When the whole has no entry, one for each of its parts.
     parts: tuple[Entry, ...] = ()
-    # For a name, the ordinary word that is spelt the same. It explains `Treaty` and not `Bush`,
+    # For a name with no entry, the ordinary word spelt the same. It explains `Treaty`, not `Bush`,
     # and nothing tells the two apart, so it must be shown as a possibility.
     ordinary: tuple[Entry, ...] = ()

@@ -8,16 +8,17 @@ from predictors.text.document import Document, Token
 from readassist.dictionary.candidates import Candidate, candidates, inflections
 from readassist.dictionary.contractions import expand
 from readassist.dictionary.entries import Entry, Explanation, Sense
-from readassist.dictionary.names import name_entries
+from readassist.dictionary.names import is_in_longer_name, name_entries
 from readassist.dictionary.phrases import phrase_entries
 from readassist.dictionary.rows import Found
-from readassist.dictionary.words import Word, capitalised_rows, ordinary_rows
+from readassist.dictionary.words import Word, name_rows, ordinary_rows
 
 __all__ = ["Entry", "Explanation", "Sense", "explain"]
 
 # Bounds the work for a long selection.
-_MOST_PARTS = 12
-_BETWEEN_PARTS = re.compile(r"[-‐‑–/&+]")
+_MOST_WORDS = 12
+_BETWEEN_PIECES = re.compile(r"[-‐‑/&]")
+_OPEN_TAGS = frozenset({"NOUN", "ADJ", "ADV", "VERB", "X"})
 
 
 def explain(document: Document, start: int, end: int) -> Explanation:
@@ -36,46 +37,43 @@ def explain(document: Document, start: int, end: int) -> Explanation:
 
 def _explain_word(text: str, tokens: Sequence[Token], index: int) -> Explanation:
     token = tokens[index]
-    expansion = expand(token, tokens[index + 1 : index + 4])
-    word, pieces = _word(tokens, index), _pieces(token)
+    word, pieces = _word(token), _pieces(token)
     nearby = list(candidates(tokens, index))
     found = _fetch([word, *pieces], nearby)
-    entries = _entries(word, found, in_longer_name=_in_longer_name(tokens, index))
-    ordinary = [row.entry() for row in ordinary_rows(word, found)] if token.is_name else []
+    entries = _entries(word, found, in_longer_name=is_in_longer_name(tokens, index))
+    ordinary = ordinary_rows(word, found) if token.is_name and not entries else []
     return Explanation(
         text,
         token.lemma,
         token.pos,
-        expansion,
+        expand(token, tokens[index + 1 : index + 4]),
         entries=tuple(entries),
         phrases=tuple(phrase_entries(nearby, found)),
         parts=() if entries or ordinary else _first_entries(pieces, found),
-        ordinary=tuple(ordinary),
+        ordinary=tuple(row.entry() for row in ordinary),
     )
 
 
 def _explain_span(text: str, tokens: Sequence[Token], indices: list[int]) -> Explanation:
-    whole = list(inflections([tokens[index] for index in indices], None))
-    words = [_word(tokens, index) for index in indices[:_MOST_PARTS]]
-    nearby = [found for index in indices[:_MOST_PARTS] for found in candidates(tokens, index)]
+    selected = [tokens[index] for index in indices]
+    words = [_word(token) for token in selected[:_MOST_WORDS]]
+    whole = list(inflections(selected, None)) if len(selected) <= _MOST_WORDS else []
+    nearby = [run for index in indices[:_MOST_WORDS] for run in candidates(tokens, index)]
     found = _fetch(words, [*whole, *nearby])
-    exact = [
-        c for c in nearby if c.words[0] is tokens[indices[0]] and c.words[-1] is tokens[indices[-1]]
-    ]
-    # The learner says that these words belong together, so the tags may be overruled.
-    entries = phrase_entries(exact, found) or [
-        row.entry()
-        for candidate in whole
-        for row in found.alike(candidate.spelling)
-        if row.form == candidate.spelling
-    ]
-    named = {entry.headword for entry in entries}
+    exact = [run for run in nearby if (run.words[0], run.words[-1]) == (selected[0], selected[-1])]
+    # The learner says that these words belong together, so every entry for them is shown.
+    listed = (row for run in whole for row in found.alike(run.spelling) if row.form == run.spelling)
+    best_first = chain(phrase_entries(exact, found), (row.entry() for row in listed))
+    entries: dict[tuple[str, str, str], Entry] = {}
+    for entry in best_first:
+        entries.setdefault((entry.headword, entry.pos, entry.source), entry)
+    best = next(iter(entries.values()), None)
     return Explanation(
         text,
-        lemma=entries[0].headword if entries else " ".join(text.split()),
-        pos=entries[0].pos if entries else "X",
-        entries=tuple(dict.fromkeys(entries)),
-        phrases=tuple(e for e in phrase_entries(nearby, found) if e.headword not in named),
+        lemma=best.headword if best else " ".join(text.split()),
+        pos=best.pos if best else "X",
+        entries=tuple(entries.values()),
+        phrases=tuple(phrase_entries((run for run in nearby if run not in exact), found)),
         parts=() if entries else _first_entries(words, found),
     )
 
@@ -85,41 +83,33 @@ def _fetch(words: Iterable[Word], phrases: Iterable[Candidate]) -> Found:
     return Found(chain(of_words, (phrase.spelling for phrase in phrases)))
 
 
-def _word(tokens: Sequence[Token], index: int) -> Word:
+def _word(token: Token) -> Word:
     """A contraction is looked up by its first word."""
-    token = tokens[index]
     expansion = expand(token, ())
     return Word(expansion.split()[0] if expansion else token.text, token.lemma, token.pos)
 
 
 def _pieces(token: Token) -> list[Word]:
-    """The words in `and/or` or `anti-doping`. The last gives the whole its part of speech."""
-    *modifiers, head = _BETWEEN_PARTS.split(token.text)
-    if not modifiers or token.pos == "X" or not any(map(str.isalpha, token.text)):
+    """The words in `anti-doping`. The last gives the whole its part of speech."""
+    *modifiers, head = _BETWEEN_PIECES.split(token.text)
+    if not modifiers or token.pos == "X":
         return []
-    pos = "PROPN" if token.is_name else "X"
+    pos = "PROPN" if token.is_name else "ADJ"
     pieces = [*(Word(text, text, pos) for text in modifiers), Word(head, head, token.pos)]
-    return [piece for piece in pieces if len(piece.text) > 1][:_MOST_PARTS]
+    return [piece for piece in pieces if len(piece.text) > 1][:_MOST_WORDS]
 
 
 def _entries(word: Word, found: Found, *, in_longer_name: bool) -> list[Entry]:
-    def as_name() -> list[Entry]:
-        rows = capitalised_rows(word, found)
-        return name_entries(word.text, rows, in_longer_name=in_longer_name)
-
+    rows = ordinary_rows(word, found)
     if word.pos == "PROPN":
-        return as_name()
-    ordinary = [row.entry() for row in ordinary_rows(word, found)]
-    if word.text.islower():
-        return ordinary or as_name()
-    return [*ordinary, *as_name()] if word.lemma.islower() else [*as_name(), *ordinary]
+        return name_entries(word.text, name_rows(word, found), rows, in_longer_name=in_longer_name)
+    ordinary = [row.entry() for row in rows]
+    if ordinary and (word.text.islower() or word.pos not in _OPEN_TAGS):
+        return ordinary
+    names = name_entries(word.text, name_rows(word, found), [], in_longer_name=False)
+    return [*ordinary, *names] if word.lemma.islower() else [*names, *ordinary]
 
 
 def _first_entries(words: Iterable[Word], found: Found) -> tuple[Entry, ...]:
     firsts = (_entries(word, found, in_longer_name=True)[:1] for word in words)
     return tuple(dict.fromkeys(chain.from_iterable(firsts)))
-
-
-def _in_longer_name(tokens: Sequence[Token], index: int) -> bool:
-    beside = [*tokens[max(index - 1, 0) : index], *tokens[index + 1 : index + 2]]
-    return any(token.is_name and token.sentence == tokens[index].sentence for token in beside)

@@ -1,8 +1,9 @@
 """Copy the built-in sources into Postgres, when they have changed."""
 
+import gc
 import hashlib
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.db import connection, transaction
@@ -28,17 +29,28 @@ def load_dictionary() -> bool:
         if current.exists():  # Another process loaded it while this one waited.
             return False
         Headword.objects.filter(source__in=[WORDNET, MODEL_WRITTEN]).delete()
-        _copy(chain(sources.written_rows(), sources.wordnet_rows()))
+        with collector_paused():
+            copy_rows(sources.all_rows())
         cursor.execute("ANALYZE dictionary_headword (key)")
         Edition.objects.all().delete()
         Edition.objects.create(fingerprint=_fingerprint())
     return True
 
 
-def _copy(new_rows: Iterable[Row]) -> None:
+def copy_rows(new_rows: Iterable[Row]) -> None:
     with connection.cursor() as cursor, cursor.copy(_COPY) as copy:
         for row in new_rows:
             copy.write_row(row)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Searching WordNet's million small objects for cycles would add half again to the load."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _fingerprint() -> str:

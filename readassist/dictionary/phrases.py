@@ -1,6 +1,7 @@
 """Keep the candidates that are dictionary phrases and are used as such."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from predictors.text.document import Token
 from readassist.dictionary.candidates import Candidate, starts_object
@@ -11,59 +12,99 @@ _PREPOSITIONS = frozenset(
     {"about", "across", "along", "around", "at", "by", "in", "on", "over", "through", "to"}
 )
 _NOUNS = frozenset({"NOUN", "PROPN"})
+_LINKING_TAGS = frozenset({"ADP", "DET", "SCONJ"})
+
+
+class _Match(NamedTuple):
+    candidate: Candidate
+    row: Row
 
 
 def phrase_entries(candidates: Iterable[Candidate], found: Found) -> list[Entry]:
-    """Longest first, each once."""
+    """Longest first, with one entry for each phrase."""
     matches = [
-        (candidate, row)
+        _Match(candidate, row)
         for candidate in candidates
         for row in found.alike(candidate.spelling)
         if _spelling_fits(candidate, row) and _grammar_fits(candidate, row)
     ]
-    matches.sort(key=lambda m: (-len(m[0].words), m[1].source != MODEL_WRITTEN, -m[1].uses))
-    entries: dict[tuple[str, str], Entry] = {}
-    for candidate, row in matches:
-        if senses := _senses(candidate, row):
-            entries.setdefault((row.text.lower().replace("-", " "), row.pos), row.entry(senses))
-    return list(entries.values())
+    entries: dict[tuple[int, int], Entry] = {}
+    for match in sorted(matches, key=_rank):
+        place = match.candidate.words[0].start, match.candidate.words[-1].end
+        if place in entries or _is_cut_short(match, matches):
+            continue
+        if senses := _senses(*match):
+            entries[place] = match.row.entry(senses)
+    return list(dict.fromkeys(entries.values()))
+
+
+def _rank(match: _Match) -> tuple[int, bool, bool, bool, int]:
+    words, after = match.candidate.words, match.candidate.after
+    # `a half-time job`, but `before half-time`.
+    expected = "ADJ" if after and after.pos in _NOUNS else words[-1].pos.replace("PROPN", "NOUN")
+    return (
+        -len(words),
+        match.row.source != MODEL_WRITTEN,
+        match.row.pos != (words[0].pos if words[0].pos == "VERB" else expected),
+        match.row.form != match.candidate.spelling,
+        -match.row.uses,
+    )
 
 
 def _spelling_fits(candidate: Candidate, row: Row) -> bool:
     words = candidate.words
-    if row.is_capitalised and not _capitals_agree(row.text, words):
+    if row.is_name and not _capitals_agree(row.text, words):
         return False
     if row.form == candidate.spelling:
         return True
     if candidate.is_hyphenated:
         return candidate.spelling[0].isalpha()
     # `web site` is `website`, but `a part` is not `apart`.
-    return row.pos == "NOUN" and all(word.pos == "NOUN" for word in words)
+    return row.pos == "NOUN" and all(word.pos == "NOUN" and len(word.text) > 2 for word in words)
 
 
 def _capitals_agree(headword: str, words: Sequence[Token]) -> bool:
     """A white house is not the White House."""
-    return (headword[0].islower() or not words[0].text[0].islower()) and (
-        headword.split()[-1][0].islower() or not words[-1].text[0].islower()
-    )
+    ends = (headword, words[0].text), (headword.replace("-", " ").split()[-1], words[-1].text)
+    return all(listed[0].islower() or not written[0].islower() for listed, written in ends)
 
 
 def _grammar_fits(candidate: Candidate, row: Row) -> bool:
     first, last = candidate.words[0], candidate.words[-1]
     if candidate.pos not in (None, row.pos):
         return False
-    if candidate.is_hyphenated and row.pos != "VERB":
-        return True
     if row.pos == "VERB":
         return first.pos == "VERB" or (first.pos == "AUX" and row.source == MODEL_WRITTEN)
+    if candidate.is_hyphenated or row.pos not in {"NOUN", "ADJ", "ADV"}:
+        return True
     if row.pos == "NOUN":
         return last.pos in _NOUNS or (first.pos in _NOUNS | {"ADJ"} and last.content)
-    return True
+    if "-" in row.text:
+        # `well known` is `well-known`, but `would be` is not `would-be`.
+        return first.pos in {"ADV", "ADJ", "NOUN"} and last.pos in {"ADJ", "VERB"}
+    return first.pos not in {"VERB", "AUX"} and (row.is_name or not last.is_name)
+
+
+def _is_cut_short(match: _Match, matches: Iterable[_Match]) -> bool:
+    """True of `as well` in `as well as`."""
+    words = match.candidate.words
+    return any(
+        other.row.pos in _LINKING_TAGS
+        and other.candidate.words[0] is words[0]
+        and len(other.candidate.words) > len(words)
+        for other in matches
+    )
 
 
 def _senses(candidate: Candidate, row: Row) -> list[StoredSense]:
-    """`live in` takes no object, so it is not the phrase in `live in Peru`."""
-    before_object = candidate.words[-1].text in _PREPOSITIONS and starts_object(candidate.after)
-    if row.pos == "VERB" and (candidate.is_split or before_object):
-        return [sense for sense in row.senses() if sense.takes_object]
-    return row.senses()
+    senses, after = row.senses(), candidate.after
+    if candidate.is_split:
+        return [sense for sense in senses if sense.takes_object]
+    if senses[0].is_often_literal and after is not None and after.pos not in {"ADP", "PART"}:
+        return []
+    if row.pos == "VERB" and candidate.words[-1].text in _PREPOSITIONS and starts_object(after):
+        return [sense for sense in senses if sense.takes_object]
+    if after is not None and after.is_name:
+        # William Henry Furness is not William Henry.
+        return [sense for sense in senses if not sense.is_person]
+    return senses

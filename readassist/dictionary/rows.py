@@ -31,6 +31,8 @@ class StoredSense(NamedTuple):
     uses: int = 0
     is_person: bool = False
     takes_object: bool = True
+    # Of a phrasal verb whose words mostly meet by chance, as in `work in Lima`.
+    is_often_literal: bool = False
 
 
 class Row(NamedTuple):
@@ -51,8 +53,9 @@ class Row(NamedTuple):
         return cls(key_of(form), form, text, pos, source, uses, json.dumps(senses))
 
     @property
-    def is_capitalised(self) -> bool:
-        return self.text != self.text.lower()
+    def is_name(self) -> bool:
+        """Or a symbol or an abbreviation: anything with a capital but the pronoun `I`."""
+        return self.text != self.text.lower() and self.pos != "PRON"
 
     @property
     def is_irregular_form(self) -> bool:

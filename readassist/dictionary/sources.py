@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,13 @@ from readassist.dictionary.spelling import fold, key_of
 
 DATA = Path(__file__).parent / "data"
 _MOST_EXAMPLES = 3
+_PLAIN_ENDINGS = frozenset({"at", "by", "for", "in", "into", "it", "on", "to", "under", "with"})
+_MOST_SENSES_OF_A_NARROW_VERB = 5
+
+
+def all_rows() -> Iterator[Row]:
+    yield from written_rows()
+    yield from _wordnet_rows()
 
 
 def written_rows() -> Iterator[Row]:
@@ -25,7 +32,7 @@ def written_rows() -> Iterator[Row]:
         yield Row.of(headword, pos, MODEL_WRITTEN, found)
 
 
-def wordnet_rows() -> Iterator[Row]:
+def _wordnet_rows() -> Iterator[Row]:
     hidden = {(headword, pos) for headword, pos in _table(DATA / "hidden.tsv")}
     for (headword, pos), senses in _wordnet_senses().items():
         if (headword, pos) not in hidden:
@@ -46,7 +53,9 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
     """The senses of each (headword with its capitals, part of speech), commonest first."""
     by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
     table: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
-    for sense in sorted(wordnet.senses(), key=lambda sense: sense.number):
+    senses = sorted(wordnet.senses(), key=lambda sense: sense.number)
+    verb_senses = Counter(sense.lemma for sense in senses if sense.pos == "VERB")
+    for sense in senses:
         synset = by_offset[sense.pos, sense.offset]
         synonyms = [word for word in synset.words if word.lower() != sense.lemma]
         stored = StoredSense(
@@ -58,6 +67,7 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
             sense.uses,
             synset.is_person,
             synset.takes_object,
+            sense.pos == "VERB" and _is_often_literal(sense.lemma, verb_senses),
         )
         for headword in synset.words:
             if headword.lower() == sense.lemma:
@@ -65,8 +75,14 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
     return table
 
 
+def _is_often_literal(verb: str, verb_senses: Counter[str]) -> bool:
+    """A verb of many senses goes with any preposition, whereas `rely` is only ever `rely on`."""
+    head, _, ending = verb.partition(" ")
+    return ending in _PLAIN_ENDINGS and verb_senses[head] > _MOST_SENSES_OF_A_NARROW_VERB
+
+
 def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
-    """The examples that use this word. A synset's others use its synonyms, and are a last resort."""
+    """The examples that use this word. The others use its synonyms, and are a last resort."""
     if len(synset.examples) < 2:
         return synset.examples
     first = lemma.split()[0]

@@ -11,14 +11,14 @@ _WORDNET_TAGS = {"PROPN": "NOUN", "AUX": "VERB", "NUM": "ADJ"}
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A word to look up. The tagger's `lemma` and `pos` are trusted only where they find something."""
+    """A word to look up. The tagger's `lemma` and `pos` may be wrong."""
 
     text: str
     lemma: str
     pos: str
 
     def spellings(self) -> Iterator[str]:
-        """All that `ordinary_rows` and `capitalised_rows` may ask for."""
+        """All that `ordinary_rows` and `name_rows` may ask for."""
         surface = fold(self.text)
         yield from (surface, fold(self.lemma))
         yield from (stem for stem, _ in stems(surface))
@@ -26,35 +26,35 @@ class Word:
 
 def ordinary_rows(word: Word, found: Found) -> list[Row]:
     """The rows that are no names, symbols or abbreviations in capitals, best first."""
-    return _rows(word, found, capitalised=False)
-
-
-def capitalised_rows(word: Word, found: Found) -> list[Row]:
-    return _rows(word, found, capitalised=True)
-
-
-def _rows(word: Word, found: Found, *, capitalised: bool) -> list[Row]:
-    def spelt(spelling: str) -> list[Row]:
-        return [row for row in found.spelt(spelling) if _counts_as_name(row) == capitalised]
-
-    surface, lemma = fold(word.text), fold(word.lemma)
-    rows = [row for row in spelt(lemma) if lemma == surface or not row.is_irregular_form]
-    rows += spelt(surface)
-    guesses = [row for stem, pos in stems(surface) for row in spelt(stem) if row.pos == pos]
+    rows = [row for row in _direct_rows(word, found) if not row.is_name]
+    guesses = [
+        row
+        for stem, pos in stems(fold(word.text))
+        for row in found.spelt(stem)
+        if row.pos == pos and not row.is_name
+    ]
     for guess in sorted(guesses, key=lambda row: -row.uses):
         if _is_wanted(guess, word, rows):
             rows.append(guess)
-    distinct = {(row.text, row.pos, row.source): row for row in reversed(rows)}
-    return sorted(reversed(distinct.values()), key=lambda row: _rank(row, word))
+    return sorted(rows, key=lambda row: _rank(row, word))
 
 
-def _counts_as_name(row: Row) -> bool:
-    return row.is_capitalised and row.pos != "PRON"
+def name_rows(word: Word, found: Found) -> list[Row]:
+    """The capitalised rows, best first. No stem is guessed: `Seales` is not a plural."""
+    rows = (row for row in _direct_rows(word, found) if row.is_name)
+    return sorted(rows, key=lambda row: _rank(row, word))
+
+
+def _direct_rows(word: Word, found: Found) -> list[Row]:
+    of_lemma = [row for row in found.spelt(fold(word.lemma)) if not row.is_irregular_form]
+    rows = (*of_lemma, *found.spelt(fold(word.text)))
+    return list({(row.text, row.pos, row.source): row for row in rows}.values())
 
 
 def _is_wanted(guess: Row, word: Word, rows: list[Row]) -> bool:
     """A guessed stem only fills a gap: `hoped` gets `hope` and not `hop` as well."""
-    if guess.is_irregular_form or any(row.pos == guess.pos for row in rows):
+    has_rival = any(row.pos == guess.pos and row.text != guess.text for row in rows)
+    if guess.is_irregular_form or has_rival or guess in rows:
         return False
     # `number` and `forest` only look like comparisons.
     return guess.pos != "ADJ" or word.pos in {"ADJ", "ADV"} or not rows
