@@ -161,7 +161,7 @@ def _dictionary_tags(word: str) -> list[str]:
         tags.append("AJS" if word.endswith("st") else "AJC")
     if base_forms(word, "VERB"):
         if word.endswith("s"):
-            tags.append("VVZ")
+            tags += ["VVZ", "NN2"]  # WordNet has "podcast" only as a verb
         else:
             tags += ["VVG", "AJ0"] if word.endswith("ing") else ["VVD", "VVN", "AJ0"]
     return tags

@@ -10,7 +10,9 @@ PARAGRAPH_BREAK = "\n\n"
 _LIGATURES = str.maketrans({mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"})
 _LINE_BREAK = regex.compile(r"\r\n|[\r\v\f\x85\u2028]")
 _INVISIBLE = regex.compile(
-    r"\xad\n(?=\p{Ll})|(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]"
+    r"\xad\n(?=\p{Ll})"  # a soft hyphen that broke the line
+    r"|\x1b\[[\d;]{0,20}m"  # a terminal's colour code
+    r"|(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]"
 )
 # Unicode's stream-safe limit. No language needs more, and NFC takes quadratic time on them.
 _SURPLUS_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")

@@ -37,6 +37,7 @@ def test_paragraphs_are_found_without_blank_lines(raw, expected):
         (" a \t b\xa0c\u2009d ", "a b c d"),
         ("a\0b\x1bc\ud800d\u202ee\ufe0f", "abcde"),
         ("e\u200b\u0301", "é"),
+        ("\x1b[1;31mred\x1b[0m", "red"),
         ("govern\xad\nment", "government"),
         ("A well-\nknown one.\n\nYes.", "A well-known one.\n\nYes."),
         ("“It’s ½ m², œuvre”", "“It’s ½ m², œuvre”"),
