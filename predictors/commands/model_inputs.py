@@ -1,0 +1,27 @@
+"""The arguments that `predict` and `evaluate` share."""
+
+import argparse
+from pathlib import Path
+
+from predictors.corpora.dlu import Record, read_records
+from predictors.lookup import LookupModel, load_model
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model folder, default or frequency")
+    parser.add_argument("file", metavar="FILE", type=Path, help="readings in DLU format")
+    parser.add_argument(
+        "--history",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="more earlier readings by the same learners; may be repeated",
+    )
+
+
+def read(arguments: argparse.Namespace) -> tuple[LookupModel, list[Record], list[Record]]:
+    """The model, the records and the history."""
+    records = list(read_records(arguments.file))
+    history = [record for path in arguments.history for record in read_records(path)]
+    return load_model(arguments.model), records, history

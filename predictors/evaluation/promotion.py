@@ -1,0 +1,130 @@
+"""Does a candidate clearly beat its rival, on readings that neither was trained on?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from predictors.arrays import Floats, Integers
+from predictors.corpora.dlu import IGNORED, Record
+from predictors.evaluation.metrics import Ranking, measure
+from predictors.lookup import LookupModel, score_records
+from predictors.lookup.exposure import estimate_offset, marked
+from predictors.lookup.logistic import logit, sigmoid
+
+MIN_POSITIVES = 50
+MIN_LEARNERS = 8
+RESAMPLES = 1000
+# Calibration error may rise by two bootstrap standard errors, but never by more than this.
+MOST_CALIBRATION_NOISE = 0.01
+
+
+@dataclass(frozen=True)
+class Verdict:
+    wins: bool
+    reason: str
+    metrics: dict[str, Any]
+
+
+class _Differences(NamedTuple):
+    """Candidate minus rival, for each resample."""
+
+    auc: Floats
+    calibration_error: Floats
+
+
+def judge(
+    candidate: LookupModel,
+    rival: LookupModel,
+    held_back: Sequence[Record],
+    history: Sequence[Record] = (),
+) -> Verdict:
+    """`history` has the learners' earlier readings, for both models' personal steps."""
+    labels = np.array([label for record in held_back for label in record.labels], dtype=np.int8)
+    labelled = labels != IGNORED
+    clicked = labels[labelled] == 1
+    owners = np.array([record.user_id for record in held_back for _ in record.labels], dtype=str)
+    people, learners = np.unique(owners[labelled], return_inverse=True)
+    metrics: dict[str, Any] = {"positives": int(clicked.sum()), "learners": len(people)}
+    if shortage := _shortage(metrics["positives"], int((~clicked).sum()), len(people)):
+        return Verdict(False, shortage, metrics)
+
+    offset, (ours, theirs) = _scores_as_shown(candidate, rival, held_back, history, labels)
+    differences = _bootstrap(Ranking(clicked, ours), Ranking(clicked, theirs), learners)
+    metrics |= {
+        "highlight_offset": offset,
+        "candidate": measure(clicked, ours, candidate.threshold),
+        "rival": measure(clicked, theirs, rival.threshold),
+        "auc_gain_interval": np.quantile(differences.auc, [0.025, 0.975]).tolist(),
+        "calibration_allowance": min(
+            2 * float(differences.calibration_error.std()), MOST_CALIBRATION_NOISE
+        ),
+    }
+    metrics["auc_gain"] = metrics["candidate"]["auc"] - metrics["rival"]["auc"]
+    return _decide(metrics)
+
+
+def _shortage(positives: int, negatives: int, learners: int) -> str | None:
+    if positives < MIN_POSITIVES or learners < MIN_LEARNERS:
+        return (
+            f"Too little to judge on: the held-back readings have {positives} look-ups and "
+            f"{learners} learners, and {MIN_POSITIVES} look-ups and {MIN_LEARNERS} learners are "
+            "needed."
+        )
+    if negatives < MIN_POSITIVES:
+        return f"Too little to judge on: only {negatives} held-back words were not looked up."
+    return None
+
+
+def _scores_as_shown(
+    candidate: LookupModel,
+    rival: LookupModel,
+    held_back: Sequence[Record],
+    history: Sequence[Record],
+    labels: Integers,
+) -> tuple[float, list[Floats]]:
+    """Both models' scores with one highlight offset, so that neither gains from causing clicks."""
+    labelled = labels != IGNORED
+    logits = [
+        logit(np.concatenate(score_records(model, held_back, history))[labelled])
+        for model in (candidate, rival)
+    ]
+    highlighted, withheld = (
+        np.concatenate([marked(record, name) for record in held_back])[labelled]
+        for name in ("highlighted", "withheld")
+    )
+    expected, prior = (logits[0] + logits[1]) / 2, candidate.personal.highlight_offset
+    offset = estimate_offset(labels[labelled], highlighted, withheld, expected, prior)
+    return offset, [sigmoid(each + offset * highlighted) for each in logits]
+
+
+def _bootstrap(ours: Ranking, theirs: Ranking, learners: Integers) -> _Differences:
+    """Resample whole learners, the same ones for both models."""
+    random, count = np.random.default_rng(0), int(learners.max()) + 1
+    rows = []
+    for _ in range(RESAMPLES):
+        draws = np.bincount(random.integers(count, size=count), minlength=count)
+        weights = draws.astype(np.float64)[learners]
+        # A resample without look-ups has no AUC for either model, and so shows no gain.
+        gain = (ours.auc(weights) or 0.0) - (theirs.auc(weights) or 0.0)
+        rise = (ours.calibration_error(weights) or 0.0) - (theirs.calibration_error(weights) or 0.0)
+        rows.append((gain, rise))
+    return _Differences(*np.array(rows).T)
+
+
+def _decide(metrics: dict[str, Any]) -> Verdict:
+    ours, theirs = metrics["candidate"], metrics["rival"]
+    low, high = metrics["auc_gain_interval"]
+    ranking = (
+        f"AUC {100 * ours['auc']:.1f} against {100 * theirs['auc']:.1f} (95% interval of the gain "
+        f"{100 * low:+.1f} to {100 * high:+.1f}, over {metrics['learners']} learners)"
+    )
+    our_error, their_error = ours["calibration_error"], theirs["calibration_error"]
+    calibration = f"calibration error {our_error:.3f} against {their_error:.3f}"
+    if low <= 0:
+        return Verdict(False, f"The candidate is not clearly better: {ranking}.", metrics)
+    if our_error - their_error > metrics["calibration_allowance"]:
+        reason = f"The candidate has {ranking} but is worse calibrated, with {calibration}."
+        return Verdict(False, reason, metrics)
+    return Verdict(True, f"The candidate is clearly better: {ranking}, {calibration}.", metrics)

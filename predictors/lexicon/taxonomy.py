@@ -1,0 +1,90 @@
+"""Where a word sits in WordNet: its first sense's neighbours, and how much else depends on it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from predictors.lexicon import wordnet
+
+# WordNet's lexicographer files: animal, body, food and plant; then artifact, object and substance.
+_LIVING_FILES = frozenset({5, 8, 13, 20})
+_CONCRETE_FILES = _LIVING_FILES | {6, 17, 27}
+
+
+class Place(NamedTuple):
+    """One sense in the network. `depth` counts the ever more general nouns above a noun."""
+
+    synonyms: tuple[str, ...] = ()
+    links: int = 0
+    hyponyms: int = 0
+    has_antonym: bool = False
+    depth: int = 0
+    concrete: bool = False
+    living: bool = False
+
+
+def first_sense(lemma: str, pos: str) -> Place:
+    """The commonest sense as this part of speech, or else as another; empty for an unknown word."""
+    tags = wordnet.usage().get(lemma)
+    if not tags:
+        return Place()
+    tag = pos if pos in tags else next(iter(tags))
+    offset = _first_offsets(tag)[lemma]
+    file, words, pointers = _synset(tag, offset)
+    symbols = [symbol for symbol, _ in pointers]
+    return Place(
+        synonyms=words,
+        links=len(symbols),
+        hyponyms=symbols.count("~"),
+        has_antonym="!" in symbols,
+        depth=_depth(offset) if tag == "NOUN" else 0,
+        concrete=file in _CONCRETE_FILES,
+        living=file in _LIVING_FILES,
+    )
+
+
+@cache
+def gloss_counts() -> Counter[str]:
+    """How often each word is used to define or illustrate others."""
+    counts: Counter[str] = Counter()
+    for suffix in wordnet.FILE_SUFFIXES.values():
+        glosses = " ".join(line.partition("|")[2] for line in wordnet.lines(f"data.{suffix}"))
+        counts.update(re.findall("[a-z]+", glosses.lower()))
+    return counts
+
+
+@cache
+def phrase_counts() -> Counter[str]:
+    """How many of WordNet's phrases each word is part of."""
+    return Counter(word for lemma in wordnet.usage() if " " in lemma for word in lemma.split())
+
+
+@cache
+def _first_offsets(pos: str) -> Mapping[str, str]:
+    rows = (line.split() for line in wordnet.lines(f"index.{wordnet.FILE_SUFFIXES[pos]}"))
+    # A row ends with one offset for each of its senses, commonest first.
+    return {row[0].replace("_", " "): row[-int(row[2])] for row in rows}
+
+
+@cache
+def _unparsed_synsets(pos: str) -> Mapping[str, str]:
+    lines = wordnet.lines(f"data.{wordnet.FILE_SUFFIXES[pos]}")
+    return {line[:8]: line[9:].partition("|")[0] for line in lines}
+
+
+def _synset(pos: str, offset: str) -> tuple[int, tuple[str, ...], list[tuple[str, str]]]:
+    """The lexicographer file, the words, and each pointer's symbol and target."""
+    file, _, word_count, *fields = _unparsed_synsets(pos)[offset].split()
+    end = 2 * int(word_count, 16)
+    words = tuple(word.partition("(")[0].lower() for word in fields[:end:2])
+    pointers = fields[end + 1 : end + 1 + 4 * int(fields[end])]
+    return int(file), words, list(zip(pointers[::4], pointers[1::4], strict=True))
+
+
+@cache
+def _depth(noun_offset: str) -> int:
+    _, _, pointers = _synset("NOUN", noun_offset)
+    parents = [target for symbol, target in pointers if symbol in {"@", "@i"}]
+    return 1 + _depth(parents[0]) if parents else 0

@@ -1,0 +1,85 @@
+"""A learner's look-up curve: logit = height + slope * (word's logit - CENTRE).
+
+A low height is high ability. The slope is how sharply their look-ups follow difficulty.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from predictors.arrays import Flags, Floats
+from predictors.corpora.dlu import CEFR_LEVELS
+from predictors.lookup.logistic import Gaussian, fit_logistic, with_intercept
+
+# Most evidence comes from words near this logit, so height and slope are nearly independent here.
+CENTRE = -2.0
+_BIN_WIDTH = 0.25
+_LOGIT_LIMIT = 16.0
+
+
+@dataclass(frozen=True)
+class Learner:
+    l1: str | None
+    cefr_self: str | None
+    cefr_estimated: str | None
+
+    @property
+    def level(self) -> str | None:
+        level = self.cefr_estimated or self.cefr_self
+        return level if level in CEFR_LEVELS else None
+
+    @property
+    def language(self) -> str | None:
+        """The first language without its region or script: pt for pt-BR."""
+        return self.l1.lower().replace("_", "-").partition("-")[0] if self.l1 else None
+
+
+@dataclass(frozen=True)
+class Population:
+    """What to expect of a learner's curve before they have read anything."""
+
+    height: float
+    slope: float
+    covariance: list[list[float]]
+    levels: Mapping[str, float]
+    languages: Mapping[str, list[float]]
+
+    def prior(self, learner: Learner) -> Gaussian:
+        mean = np.array([self.height + self.levels.get(learner.level or "", 0.0), self.slope])
+        shift = self.languages.get(learner.language or "", [0.0, 0.0])
+        return Gaussian(mean + shift, np.array(self.covariance))
+
+
+class Evidence(NamedTuple):
+    """Tokens pooled by difficulty, so that fitting a curve costs the same for any history."""
+
+    design: Floats
+    clicks: Floats
+    seen: Floats
+    offsets: Floats
+
+    def posterior(self, prior: Gaussian) -> Gaussian:
+        if not len(self.seen):
+            return prior
+        return fit_logistic(self.design, self.clicks, self.offsets, prior, self.seen)
+
+
+def curve_design(logits: Floats) -> Floats:
+    return with_intercept(np.asarray(logits, dtype=np.float64) - CENTRE)
+
+
+def pool(
+    logits: Floats, clicked: Flags, highlighted: Flags, highlight_offset: float, weights: Floats
+) -> Evidence:
+    inside = np.clip(logits, -_LOGIT_LIMIT, _LOGIT_LIMIT)
+    bins = ((inside + _LOGIT_LIMIT) / _BIN_WIDTH).astype(np.intp) * 2 + highlighted
+    seen = np.bincount(bins, weights)
+    used = np.flatnonzero(seen)
+    return Evidence(
+        design=curve_design(np.bincount(bins, weights * inside)[used] / seen[used]),
+        clicks=np.bincount(bins, weights * clicked)[used].astype(np.float64),
+        seen=seen[used].astype(np.float64),
+        offsets=used % 2 * highlight_offset,
+    )

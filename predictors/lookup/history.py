@@ -1,0 +1,98 @@
+"""What a learner's earlier readings show: about them, and about each lemma."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from predictors.arrays import Flags, Floats, Integers
+from predictors.corpora.dlu import IGNORED
+from predictors.text.document import Document
+
+HISTORY_LENGTH = 30
+_SIEVE_SIZE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One earlier reading, as four arrays over all its tokens."""
+
+    logits: Floats
+    labels: Integers
+    lemmas: Integers
+    highlighted: Flags
+
+
+class Trace(NamedTuple):
+    """The tokens that count as evidence, oldest first. `age` is 0 in the newest reading."""
+
+    logits: Floats
+    clicked: Flags
+    lemmas: Integers
+    highlighted: Flags
+    age: Integers
+
+
+def lemma_keys(document: Document) -> NDArray[np.uint32]:
+    """A hash of each token's lemma that is the same in every process."""
+    keys = [zlib.crc32(token.lemma.casefold().encode()) for token in document.tokens]
+    return np.array(keys, dtype=np.uint32)
+
+
+def without_repeats(labels: Integers, lemmas: Integers) -> NDArray[np.int8]:
+    """Ignore a lemma once it has been looked up: not asking twice does not make it easy."""
+    kept = np.array(labels, dtype=np.int8)
+    kept[_follows_a_click(np.asarray(lemmas), kept == 1)] = IGNORED
+    return kept
+
+
+def trace(history: Sequence[Observation]) -> Trace:
+    """Join the newest readings of a history, which comes oldest first."""
+    nothing = Observation(
+        np.empty(0, np.float32), np.empty(0, np.int8), np.empty(0, np.uint32), np.empty(0, bool)
+    )
+    recent = history[-HISTORY_LENGTH:] or [nothing]
+    labels = np.concatenate([reading.labels for reading in recent])
+    lemmas = np.concatenate([reading.lemmas for reading in recent]).astype(np.int64)
+    age = np.repeat(np.arange(len(recent))[::-1], [len(reading.labels) for reading in recent])
+    clicked = labels == 1
+    counted = labels != IGNORED
+    counted[_follows_a_click(lemmas | age << 32, clicked)] = False
+    kept = np.flatnonzero(counted)
+    logits = np.concatenate([reading.logits for reading in recent])
+    highlighted = np.concatenate([reading.highlighted for reading in recent])
+    return Trace(logits[kept], clicked[kept], lemmas[kept], highlighted[kept], age[kept])
+
+
+def lemma_history(lemmas: Integers, past: Trace) -> tuple[Flags, Integers]:
+    """For each token: was its lemma looked up, and in how many readings was it passed since?"""
+    distinct, token_rows = np.unique(np.asarray(lemmas, dtype=np.int64), return_inverse=True)
+    found, rows = _find(past.lemmas, distinct)
+    age, clicked = past.age[found], past.clicked[found]
+    last_click = np.full(len(distinct), HISTORY_LENGTH)
+    np.minimum.at(last_click, rows[clicked], age[clicked])
+    passed = np.zeros((len(distinct), HISTORY_LENGTH), dtype=bool)
+    passed[rows, age] = age < last_click[rows]
+    return (last_click < HISTORY_LENGTH)[token_rows], passed.sum(axis=1)[token_rows]
+
+
+def _follows_a_click(keys: Integers, clicked: Flags) -> Integers:
+    """The positions that come after a click on the same key."""
+    clicks = np.flatnonzero(clicked)
+    distinct, first = np.unique(keys[clicks], return_index=True)
+    found, rows = _find(keys, distinct)
+    return found[found > clicks[first][rows]]
+
+
+def _find(keys: Integers, wanted: Integers) -> tuple[Integers, Integers]:
+    """The positions of the keys that are in the sorted `wanted`, and their rows there."""
+    # A sieve on the low bits spares most keys the binary search, which is the slow part.
+    sieve = np.zeros(_SIEVE_SIZE, dtype=bool)
+    sieve[wanted & (_SIEVE_SIZE - 1)] = True
+    likely = np.flatnonzero(sieve[keys & (_SIEVE_SIZE - 1)])
+    rows = np.searchsorted(wanted, keys[likely]).clip(max=len(wanted) - 1)
+    matches = wanted[rows] == keys[likely]
+    return likely[matches], rows[matches]

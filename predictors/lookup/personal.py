@@ -1,0 +1,86 @@
+"""The personal step: from a model's logits to one learner's probabilities.
+
+It runs in the web request, so nothing here may import a library heavier than numpy.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from predictors.arrays import Floats, Integers
+from predictors.lookup.ability import Learner, Population, curve_design, pool
+from predictors.lookup.history import (
+    HISTORY_LENGTH,
+    Observation,
+    lemma_history,
+    lemma_keys,
+    trace,
+    without_repeats,
+)
+from predictors.lookup.logistic import sigmoid, with_intercept
+
+__all__ = [
+    "HISTORY_LENGTH",
+    "Learner",
+    "Observation",
+    "PersonalStep",
+    "lemma_keys",
+    "without_repeats",
+]
+
+# Learners improve, so each reading counts a little less than the one after it.
+_WEIGHT_BY_AGE = 0.9 ** np.arange(HISTORY_LENGTH)
+# However oddly someone clicks, a harder word is never ranked below an easier one.
+_LEAST_SLOPE = 0.2
+
+
+@dataclass(frozen=True)
+class PersonalStep:
+    """Without a population the step is neutral: it returns the sigmoid of each logit.
+
+    `weights` combine the columns of `terms`. `highlight_offset` is how much a highlight raises
+    the logit of a click; it discounts highlighted evidence and is no part of a prediction.
+    """
+
+    highlight_offset: float
+    population: Population | None = None
+    weights: tuple[float, ...] = ()
+
+    def probabilities(
+        self, logits: Floats, lemmas: Integers, learner: Learner, history: Sequence[Observation]
+    ) -> Floats:
+        """The chance of a look-up of each token, unhighlighted. `history` is oldest first."""
+        if self.population is None:
+            return sigmoid(logits)
+        columns = terms(self.population, self.highlight_offset, logits, lemmas, learner, history)
+        return sigmoid(columns @ np.array(self.weights))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"weights": list(self.weights)}
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "PersonalStep":
+        population = fields["population"] and Population(**fields["population"])
+        return cls(float(fields["highlight_offset"]), population, tuple(fields["weights"]))
+
+
+def terms(
+    population: Population,
+    highlight_offset: float,
+    logits: Floats,
+    lemmas: Integers,
+    learner: Learner,
+    history: Sequence[Observation],
+) -> Floats:
+    """A row a token: 1, the learner's curve, looked up before, log(1 + readings passed since)."""
+    past = trace(history)
+    weights = _WEIGHT_BY_AGE[past.age]
+    evidence = pool(past.logits, past.clicked, past.highlighted, highlight_offset, weights)
+    (height, slope), covariance = evidence.posterior(population.prior(learner))
+    curve = curve_design(logits) @ np.array([height, max(slope, _LEAST_SLOPE)])
+    # Averaging a sigmoid over an uncertain height flattens it (MacKay's approximation).
+    curve /= np.sqrt(1 + np.pi / 8 * covariance[0, 0])
+    looked_up, passes = lemma_history(lemmas, past)
+    return with_intercept(curve, looked_up, np.log1p(passes))

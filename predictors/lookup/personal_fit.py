@@ -1,0 +1,68 @@
+"""Fit the personal step to logits that the model gave without having seen their labels."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from predictors.arrays import Floats
+from predictors.lookup.ability import Evidence, Learner, Population, pool
+from predictors.lookup.examples import Examples
+from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
+from predictors.lookup.personal import PersonalStep, terms
+from predictors.lookup.population import fit_population
+from predictors.lookup.readings import earlier_readings, learner_of, observe
+
+# One for each column of `personal.terms`. Where few words recur, the last two stay as they are: a
+# word looked up before will likelier be looked up again, and one passed over is probably known.
+WEIGHT_PRIOR = Gaussian.independent((0.0, 1.0), (1.0, 0.1), (1.0, 0.5), (-0.7, 0.3))
+
+
+def fit_personal_step(
+    examples: Examples, token_logits: Floats, highlight_offset: float
+) -> tuple[PersonalStep, Floats]:
+    """The step, and its probability for each example given only the learner's earlier readings."""
+    population, _ = fit_curves(examples, token_logits[examples.tokens], highlight_offset)
+    design = _replay(examples, token_logits, population, highlight_offset)
+    offsets = highlight_offset * examples.highlighted
+    weights = fit_logistic(design, examples.labels, offsets, WEIGHT_PRIOR).mean
+    step = PersonalStep(highlight_offset, population, tuple(weights.tolist()))
+    return step, sigmoid(design @ weights)
+
+
+def fit_curves(
+    examples: Examples, logits: Floats, highlight_offset: float
+) -> tuple[Population, Floats]:
+    """The population, and for each record its learner's height in hindsight."""
+    readings: dict[tuple[str, Learner], list[int]] = defaultdict(list)
+    for index, record in enumerate(examples.records):
+        readings[record.user_id, learner_of(record)].append(index)
+
+    def evidence_of(indices: list[int]) -> Evidence:
+        own = np.concatenate([examples.by_reading[index] for index in indices])
+        clicked, highlighted = examples.labels[own] == 1, examples.highlighted[own]
+        return pool(logits[own], clicked, highlighted, highlight_offset, np.ones(len(own)))
+
+    people, learners = zip(*readings, strict=True)
+    evidence = [evidence_of(indices) for indices in readings.values()]
+    population = fit_population(people, learners, evidence)
+    heights = np.empty(len(examples.records))
+    for indices, learner, seen in zip(readings.values(), learners, evidence, strict=True):
+        heights[indices] = seen.posterior(population.prior(learner)).mean[0]
+    return population, heights
+
+
+def _replay(
+    examples: Examples, token_logits: Floats, population: Population, highlight_offset: float
+) -> Floats:
+    records, blocks = examples.records, []
+    observations = [
+        observe(record, token_logits[span], examples.lemmas[span])
+        for record, span in zip(records, examples.spans, strict=True)
+    ]
+    earlier = earlier_readings(records)
+    for record, own, before in zip(records, examples.by_reading, earlier, strict=True):
+        logits, lemmas = token_logits[examples.tokens[own]], examples.lemmas[examples.tokens[own]]
+        history = [observations[index] for index in before]
+        learner = learner_of(record)
+        blocks.append(terms(population, highlight_offset, logits, lemmas, learner, history))
+    return np.vstack(blocks)

@@ -1,0 +1,76 @@
+"""Boosted trees on word features, starting from a straight line in word frequency."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from predictors.arrays import Flags, Floats
+from predictors.errors import InputError
+from predictors.lookup import trees
+from predictors.lookup.examples import FOLDS, Examples
+from predictors.lookup.features import Table, feature_names, feature_table, prior_logits
+from predictors.lookup.interface import Fit, Kind, Progress
+from predictors.lookup.pilot import fit_line, line_logits
+from predictors.text.document import Document
+
+_FILE = "trees.json"
+
+
+@dataclass(frozen=True)
+class WordScorer:
+    line: list[float]
+    forest: trees.Forest
+
+    def logits(self, documents: Sequence[Document]) -> Floats:
+        return self.from_features(feature_table(documents)) + prior_logits(documents)
+
+    def from_features(self, table: Table) -> Floats:
+        by_row = line_logits(self.line, table.zipf) + self.forest.predict(table.features)
+        return by_row[table.rows]
+
+    def write(self, folder: Path) -> None:
+        fields = {"features": feature_names(), "line": self.line, "trees": self.forest.trees}
+        (folder / _FILE).write_text(json.dumps(fields, separators=(",", ":")), encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> "WordScorer":
+        fields = json.loads((folder / _FILE).read_bytes())
+        if fields["features"] != feature_names():
+            raise InputError(f"{folder} was trained on other word features. Train it again.")
+        return cls(fields["line"], trees.Forest(fields["trees"]))
+
+
+def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
+    progress("Computing word features")
+    table, priors = feature_table(examples.documents), prior_logits(examples.documents)
+    rows, offsets = table.rows[examples.tokens], offsets + priors[examples.tokens]
+    zipf = table.zipf[rows]
+
+    def fit(chosen: Flags) -> WordScorer:
+        line = fit_line(zipf, examples, offsets, chosen)
+        start = (offsets + line_logits(line, zipf))[chosen]
+        forest = trees.fit_forest(table.features, rows[chosen], examples.labels[chosen], start)
+        return WordScorer(line, forest)
+
+    unseen = priors.copy()
+    for fold in range(FOLDS):
+        progress(f"Fitting trees: fold {fold + 1} of {FOLDS}")
+        held_out = examples.folds == fold
+        unseen[held_out] += fit(~held_out[examples.tokens]).from_features(table)[held_out]
+    progress("Fitting trees on everything")
+    parameters = {
+        "trees": trees.ROUNDS,
+        "depth": trees.DEPTH,
+        "learning_rate": trees.LEARNING_RATE,
+        "feature_share": trees.FEATURE_SHARE,
+        "least_leaf_weight": trees.LEAST_LEAF_WEIGHT,
+        "folds": FOLDS,
+    }
+    return Fit(fit(np.ones(len(rows), dtype=bool)), unseen, parameters)
+
+
+KIND = Kind(prepare=lambda options: partial(train, progress=options.progress), read=WordScorer.read)
