@@ -10,10 +10,10 @@ class DictionaryConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        site_starting.connect(_load)
+        site_starting.connect(load_at_start)
 
 
-def _load(say: Callable[[str], object], **_: object) -> None:
+def load_at_start(say: Callable[[str], object], **_: object) -> None:
     from readassist.dictionary.loading import load_dictionary
 
     if load_dictionary():

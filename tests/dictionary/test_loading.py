@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from readassist.dictionary import sources
+from readassist.dictionary.apps import load_at_start
 from readassist.dictionary.loading import load_dictionary
 from readassist.dictionary.models import Headword
 from readassist.dictionary.rows import Found
@@ -26,9 +27,15 @@ def test_an_up_to_date_dictionary_costs_one_query(dictionary, django_assert_num_
         assert load_dictionary() is False
 
 
+def test_loading_is_connected_to_the_start_of_the_site():
+    was_connected = site_starting.disconnect(load_at_start)
+    site_starting.connect(load_at_start)
+    assert was_connected
+
+
 def test_changed_data_is_reloaded_when_the_site_starts(changed_data, click):
     said = []
-    site_starting.send(None, base_url="http://127.0.0.1:8000", say=said.append)
+    load_at_start(base_url="http://127.0.0.1:8000", say=said.append)
     assert "Loaded the dictionary." in said
     assert click("It is a [blorp].").entries[0].senses[0].definition == "a made-up word"
     assert Headword.objects.filter(text="although").count() == 1
