@@ -1,0 +1,14 @@
+from django.http import Http404, HttpRequest
+
+from readassist.accounts.models import User
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The user behind a request that the sign-in middleware has let through."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def require_administrator(request: HttpRequest) -> None:
+    if not signed_in(request).is_administrator:
+        raise Http404

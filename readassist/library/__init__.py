@@ -1,0 +1,1 @@
+"""Articles, who may see them, and their importers."""

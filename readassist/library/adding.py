@@ -1,0 +1,115 @@
+"""Putting a text into the library."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import date
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.db import IntegrityError, transaction
+from django.utils.text import Truncator
+
+from predictors.errors import InputError
+from predictors.text import ANALYSER_VERSION, Document, analyse, normalise
+from readassist.accounts.models import User
+from readassist.library.models import Article, ArticleVersion, Visibility, stored_tokens
+from readassist.library.signals import version_saved
+
+MAX_CHARACTERS = 100_000
+_MAX_LENGTHS = {"title": 300, "url": 2000, "source": 200, "licence": 200}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An article as an importer found it. Only a title that its author gave is part of the text."""
+
+    title: str
+    body: str
+    title_in_text: bool = True
+    url: str = ""
+    source: str = ""
+    licence: str = ""
+    published: date | None = None
+    level: str = ""
+    is_sample: bool = False
+
+
+def add_article(
+    draft: Draft, owner: User | None = None, visibility: Visibility = Visibility.PUBLIC
+) -> Article | None:
+    """The new article, or None if its readers already have this text."""
+    _check(draft)
+    fingerprint = _fingerprint(draft.body)
+    readers = None if visibility == Visibility.PUBLIC else owner
+    copies = Article.objects.visible_to(readers).filter(fingerprint=fingerprint)
+    if copies.exists():
+        return None
+    article = Article(
+        title=" ".join(normalise(draft.title).split()),
+        owner=owner,
+        visibility=visibility,
+        source=draft.source,
+        url=draft.url,
+        licence=draft.licence,
+        published=draft.published,
+        level=draft.level,
+        is_sample=draft.is_sample,
+        fingerprint=fingerprint,
+    )
+    try:
+        with transaction.atomic():
+            article.save()
+            save_version(article, draft.body, starts_with_title=draft.title_in_text)
+    except IntegrityError:
+        if copies.exists():  # Another import got there first.
+            return None
+        raise
+    return article
+
+
+def save_version(article: Article, body: str, *, starts_with_title: bool) -> None:
+    """Freeze a text as the article's current version. Earlier readings keep theirs."""
+    body = normalise(body)
+    document = analyse(f"{article.title}\n\n{body}" if starts_with_title else body)
+    version = ArticleVersion.objects.create(
+        article=article,
+        text=document.text,
+        tokens=stored_tokens(document),
+        analyser_version=ANALYSER_VERSION,
+        starts_with_title=starts_with_title,
+        word_count=_word_count(document),
+        lead=Truncator(body.partition("\n")[0]).chars(200),
+    )
+    article.current_version = version
+    article.save(update_fields=["current_version"])
+    version_saved.send(ArticleVersion, version=version)
+
+
+def _check(draft: Draft) -> None:
+    if len(draft.body) > MAX_CHARACTERS:
+        raise InputError(
+            f"the text has {len(draft.body):,} characters and the limit is {MAX_CHARACTERS:,}; "
+            "split it into parts"
+        )
+    if not any(character.isalpha() for character in draft.body):
+        raise InputError("the article is empty: its text has no words")
+    if not normalise(draft.title):
+        raise InputError("the title is empty")
+    for name, limit in _MAX_LENGTHS.items():
+        if len(normalise(getattr(draft, name))) > limit:
+            raise InputError(f"the {name} is longer than {limit} characters")
+    if draft.url:
+        try:
+            URLValidator(schemes=["http", "https"])(draft.url)
+        except ValidationError:
+            raise InputError(f"{draft.url!r} is not an http or https address") from None
+
+
+def _fingerprint(body: str) -> str:
+    """The same for copies that differ only in spacing, case or punctuation."""
+    letters = "".join(filter(str.isalnum, normalise(body).casefold()))
+    return hashlib.sha256(letters.encode()).hexdigest()
+
+
+def _word_count(document: Document) -> int:
+    return sum(token.is_word for token in document.tokens)

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class LibraryConfig(AppConfig):
+    name = "readassist.library"
+
+    def ready(self) -> None:
+        from readassist.library.importers.samples import add_samples
+        from readassist.runtime.signals import site_starting
+
+        site_starting.connect(add_samples)

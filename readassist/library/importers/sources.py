@@ -1,0 +1,22 @@
+"""What an address says about an article's source and licence."""
+
+import re
+from datetime import date
+
+_HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
+_WIKINEWS_LICENCES = (
+    (date(2024, 12, 16), "CC BY 4.0"),
+    (date(2005, 9, 25), "CC BY 2.5"),
+    (date.min, "Public domain"),
+)
+
+
+def credit(url: str, published: date | None) -> tuple[str, str]:
+    """The source's name and its licence, each empty where it is not known."""
+    match = _HOST.match(url)
+    host = match[1].lower() if match else ""
+    if host != "wikinews.org" and not host.endswith(".wikinews.org"):
+        return host, ""
+    if published is None:
+        return "Wikinews", "CC BY"
+    return "Wikinews", next(name for since, name in _WIKINEWS_LICENCES if published >= since)

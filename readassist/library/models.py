@@ -1,0 +1,115 @@
+from functools import lru_cache
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from predictors.text import Document, Token
+from readassist.accounts.models import Level, User
+
+# The order of a token's values in `ArticleVersion.tokens`.
+_TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    PRIVATE = "private"
+
+
+class ArticleQuerySet(models.QuerySet["Article"]):
+    def visible_to(self, user: User | None) -> "ArticleQuerySet":
+        """The guard on every use of an article's text. `None` stands for the public."""
+        public = Q(visibility=Visibility.PUBLIC)
+        return self.filter(public if user is None else public | Q(owner=user.pk))
+
+    def on_shelf(self) -> "ArticleQuerySet":
+        return self.filter(is_archived=False)
+
+    def for_cards(self) -> "ArticleQuerySet":
+        return self.annotate(
+            word_count=F("current_version__word_count"),
+            lead=F("current_version__lead"),
+            starts_with_title=F("current_version__starts_with_title"),
+        )
+
+    def samples(self) -> "ArticleQuerySet":
+        return self.filter(is_sample=True).order_by("level", "title")
+
+    def news(self) -> "ArticleQuerySet":
+        return self.filter(is_sample=False).order_by(F("published").desc(nulls_last=True), "-pk")
+
+
+class Article(models.Model):
+    """What stays the same through edits. An article without an owner belongs to the site."""
+
+    title = models.CharField(max_length=300)
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="articles")
+    visibility = models.CharField(max_length=10, choices=Visibility)
+    source = models.CharField(max_length=200, blank=True)
+    url = models.URLField(max_length=2000, blank=True)
+    licence = models.CharField(max_length=200, blank=True)
+    published = models.DateField(null=True)
+    level = models.CharField(max_length=2, choices=Level, blank=True)
+    is_sample = models.BooleanField(default=False)
+    is_archived = models.BooleanField(default=False)
+    # Of the text without its title, to recognise it under another title or address.
+    fingerprint = models.CharField(max_length=64)
+    # Null only inside the transaction that creates the article.
+    current_version = models.OneToOneField(
+        "ArticleVersion", models.RESTRICT, null=True, related_name="+"
+    )
+    added_at = models.DateTimeField(default=timezone.now)
+
+    objects = ArticleQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["fingerprint", "owner", "visibility"],
+                nulls_distinct=False,
+                name="one_copy_of_a_text",
+            ),
+            models.CheckConstraint(
+                condition=Q(visibility=Visibility.PUBLIC) | Q(owner__isnull=False),
+                name="unpublished_text_has_an_owner",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class ArticleVersion(models.Model):
+    """Frozen text and tokens. The log refers to tokens by position, so a row never changes."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="versions")
+    text = models.TextField()
+    tokens = models.JSONField()
+    analyser_version = models.CharField(max_length=40)
+    starts_with_title = models.BooleanField()
+    word_count = models.PositiveIntegerField()
+    lead = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"version {self.pk} of article {self.article_id}"
+
+    @property
+    def document(self) -> Document:
+        return Document(
+            self.text,
+            tuple(
+                Token(self.text[start:end], lemma, pos, paragraph, sentence, start, end)
+                for lemma, pos, paragraph, sentence, start, end in self.tokens
+            ),
+        )
+
+
+def stored_tokens(document: Document) -> list[list[str | int]]:
+    return [[getattr(token, name) for name in _TOKEN_FIELDS] for token in document.tokens]
+
+
+@lru_cache(maxsize=128)
+def document_of(version_id: int) -> Document:
+    """Versions never change, so each process keeps the ones in use. Callers check visibility."""
+    return ArticleVersion.objects.only("text", "tokens").get(pk=version_id).document

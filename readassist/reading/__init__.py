@@ -1,0 +1,1 @@
+"""The reader page, the log, and the learner state made from it."""

@@ -1,0 +1,65 @@
+"""Reading the log back: outcomes, and the DLU records made of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from django.db import connection, transaction
+
+from predictors.corpora.dlu import Record
+from readassist.library.models import document_of
+from readassist.reading.models import Event, Reading, ReadingQuerySet, learner_in
+from readassist.reading.replay import Outcome, Step, replay
+
+_BATCH = 500
+
+
+@contextmanager
+def consistent_view() -> Iterator[None]:
+    """Every query inside sees the log as it was at the first, while learners keep clicking."""
+    is_outermost = not connection.in_atomic_block
+    with transaction.atomic(), connection.cursor() as cursor:
+        if is_outermost:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def outcomes(readings: Sequence[Reading]) -> Iterator[Outcome]:
+    """Replay each reading, with one query for all their events."""
+    steps: dict[int, list[Step]] = defaultdict(list)
+    events = Event.objects.filter(reading__in=[reading.pk for reading in readings])
+    for reading_id, *columns in events.order_by("at", "pk").values_list("reading", *Step._fields):
+        steps[reading_id].append(Step(*columns))
+    for reading in readings:
+        yield replay(
+            document_of(reading.version_id),
+            steps[reading.pk],
+            started_at=reading.started_at,
+            eligible=reading.eligible,
+            shown=set(reading.shown),
+        )
+
+
+def replayed(readings: ReadingQuerySet) -> Iterator[tuple[Reading, Outcome]]:
+    """Stream any number of readings, each with its learner and its outcome."""
+    rows = readings.select_related("learner").defer("scores").iterator(_BATCH)
+    while batch := list(islice(rows, _BATCH)):
+        yield from zip(batch, outcomes(batch), strict=True)
+
+
+def as_record(reading: Reading, outcome: Outcome, order: int) -> Record:
+    document = document_of(reading.version_id)
+    learner = learner_in(reading)
+    return Record(
+        user_id=reading.learner.research_id,
+        doc_id=f"article-{reading.article_id}",
+        order=order,
+        l1=learner.l1,
+        cefr_self=learner.cefr_self,
+        cefr_estimated=learner.cefr_estimated,
+        tokens=tuple(token.text for token in document.tokens),
+        labels=outcome.labels,
+        extra={"highlighted": list(outcome.highlighted), "withheld": list(outcome.withheld)},
+        document=document,
+    )

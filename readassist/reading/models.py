@@ -1,0 +1,142 @@
+"""The log. Readings and events are the truth; evidence is derived from them."""
+
+from collections.abc import Iterable
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from predictors.lookup.personal import Learner
+from readassist.accounts.models import Level, User
+from readassist.library.models import Article, ArticleVersion
+from readassist.scoring.models import ModelVersion
+
+
+class ReadingQuerySet(models.QuerySet["Reading"]):
+    def open_to(self, user: User) -> "ReadingQuerySet":
+        """A person's own readings, of articles that they may still see."""
+        return self.filter(learner=user.pk, article__in=Article.objects.visible_to(user))
+
+    def real_first_readings(self) -> "ReadingQuerySet":
+        """A rereading says little about which words are hard, and a simulation says nothing."""
+        return self.filter(number=1, is_simulated=False)
+
+    def progress(self, article_ids: Iterable[int]) -> dict[int, bool]:
+        """For each of these articles that was opened, whether it was ever finished."""
+        rows = self.filter(article__in=article_ids).values_list("article")
+        return {article: finishes > 0 for article, finishes in rows.annotate(Count("finished_at"))}
+
+
+class Reading(models.Model):
+    """One learner's pass through one version of an article, with all that they were served."""
+
+    learner = models.ForeignKey(User, models.CASCADE, related_name="readings", db_index=False)
+    article = models.ForeignKey(Article, models.PROTECT, related_name="readings")
+    version = models.ForeignKey(ArticleVersion, models.PROTECT, related_name="readings")
+    # 1 for the learner's first reading of the article, 2 for the next.
+    number = models.PositiveIntegerField()
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # The time of the first `finished` event, copied here for queries.
+    finished_at = models.DateTimeField(null=True)
+
+    # The learner as they were then.
+    l1 = models.CharField(max_length=8, blank=True)
+    cefr_self = models.CharField(max_length=2, choices=Level)
+    cefr_estimated = models.CharField(max_length=2, choices=Level, blank=True)
+    under_16 = models.BooleanField()
+    is_simulated = models.BooleanField()
+
+    # What they were served. `eligible` and `shown` are token positions.
+    model = models.ForeignKey(ModelVersion, models.PROTECT, related_name="readings")
+    scores = models.BinaryField()
+    eligible = ArrayField(models.PositiveIntegerField())
+    shown = ArrayField(models.PositiveIntegerField())
+    withholding_rate = models.FloatField()
+    highlights_on = models.BooleanField()
+    # What it was read under, such as an assignment or a study arm; empty for free reading.
+    conditions = models.JSONField(default=dict)
+
+    objects = ReadingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["learner", "article", "number"], name="readings_are_numbered"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"reading {self.pk}"
+
+
+def learner_in(source: Reading | User) -> Learner:
+    return Learner(source.l1 or None, source.cefr_self, source.cefr_estimated or None)
+
+
+class Kind(models.TextChoices):
+    LOOKUP = "lookup"
+    SEEN = "seen"
+    TOGGLED = "toggled"
+    RESUMED = "resumed"
+    FINISHED = "finished"
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def lookups(self) -> "EventQuerySet":
+        return self.filter(kind=Kind.LOOKUP)
+
+    def record(self, event: "Event") -> None:
+        """Append an event. A retry has the same client id, and counts once."""
+        self.bulk_create([event], ignore_conflicts=True)
+
+
+class Event(models.Model):
+    """Something that a learner did. Rows are only ever added: the database refuses an update."""
+
+    learner = models.ForeignKey(User, models.CASCADE, related_name="events", db_index=False)
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="events")
+    client_id = models.UUIDField()
+    kind = models.CharField(max_length=12, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    # As the page was at that moment; for a toggle, as it became.
+    highlights_on = models.BooleanField()
+    # A look-up covers the tokens from `start` up to, but without, `end`.
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    paragraphs = ArrayField(models.PositiveIntegerField(), default=list)
+
+    objects = EventQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["learner", "client_id"], name="a_retry_counts_once"),
+            models.CheckConstraint(
+                condition=~Q(kind="lookup")
+                | Q(start__isnull=False, end__isnull=False, end__gt=models.F("start")),
+                name="a_lookup_has_a_span",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} in reading {self.reading_id}"
+
+
+class Evidence(models.Model):
+    """What a reading says about its learner, as arrays over its tokens, kept to open pages fast.
+
+    A reading with nothing seen, or one too fast to be real, has no row.
+    """
+
+    reading = models.OneToOneField(Reading, models.CASCADE, primary_key=True)
+    learner = models.ForeignKey(User, models.CASCADE, related_name="evidence", db_index=False)
+    version = models.ForeignKey(ArticleVersion, models.CASCADE, related_name="+")
+    labels = models.BinaryField()
+    lemmas = models.BinaryField()
+    highlighted = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["learner", "-reading"], name="recent_evidence")]
+
+    def __str__(self) -> str:
+        return f"evidence of reading {self.reading_id}"

@@ -1,0 +1,77 @@
+"""Opening an article: carry on with a reading, or begin one."""
+
+import uuid
+
+from django.db import IntegrityError
+
+from predictors.lookup.personal import lemma_keys
+from readassist.accounts.models import User
+from readassist.library.models import Article, document_of
+from readassist.reading import evidence
+from readassist.reading.highlights import WITHHOLDING_RATE, eligible_tokens, shown_tokens
+from readassist.reading.models import Event, Kind, Reading, learner_in
+from readassist.scoring.models import Scores, pack, personal_step_of
+
+
+def open_article(learner: User, article: Article) -> tuple[Reading, set[int]]:
+    """The reading to show, and the tokens already looked up in it."""
+    earlier = Reading.objects.filter(learner=learner, article=article).defer("scores")
+    last = earlier.order_by("-number").first()
+    if last and _can_resume(last, learner, article):
+        return last, _resume(last, learner)
+    number = last.number + 1 if last else 1
+    try:
+        return _begin(learner, article, number), set()
+    except IntegrityError:  # A second tab opened it at the same moment.
+        return earlier.get(number=number), set()
+
+
+def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
+    """A reading keeps its highlights, so a new text or a new level needs a new reading."""
+    return (
+        reading.finished_at is None
+        and reading.version_id == article.current_version_id
+        and (reading.l1, reading.cefr_self) == (learner.l1, learner.cefr_self)
+    )
+
+
+def _resume(reading: Reading, learner: User) -> set[int]:
+    Event.objects.record(
+        Event(
+            learner=learner,
+            reading=reading,
+            client_id=uuid.uuid4(),
+            kind=Kind.RESUMED,
+            highlights_on=learner.highlights_on,
+        )
+    )
+    spans = Event.objects.lookups().filter(reading=reading).values_list("start", "end")
+    return {index for start, end in spans for index in range(start, end)}
+
+
+def _begin(learner: User, article: Article, number: int) -> Reading:
+    version_id = article.current_version_id
+    document = document_of(version_id)
+    model_id, logits = Scores.objects.to_serve(version_id)
+    personal, threshold = personal_step_of(model_id)
+    probabilities = personal.probabilities(
+        logits, lemma_keys(document), learner_in(learner), evidence.history(learner, model_id)
+    )
+    eligible = eligible_tokens(document, probabilities.tolist(), threshold)
+    return Reading.objects.create(
+        learner=learner,
+        article=article,
+        version_id=version_id,
+        number=number,
+        l1=learner.l1,
+        cefr_self=learner.cefr_self,
+        cefr_estimated=learner.cefr_estimated,
+        under_16=learner.under_16,
+        is_simulated=learner.is_simulated,
+        model_id=model_id,
+        scores=pack(probabilities),
+        eligible=eligible,
+        shown=shown_tokens(eligible, seed=f"{learner.research_id}:{version_id}"),
+        withholding_rate=WITHHOLDING_RATE,
+        highlights_on=learner.highlights_on,
+    )

@@ -1,0 +1,61 @@
+"""Events as the reader page posts them."""
+
+import uuid
+
+from django.http import QueryDict
+
+from predictors.errors import InputError
+from readassist.library.models import document_of
+from readassist.reading.models import Event, Kind, Reading
+
+LONGEST_SPAN = 8
+
+
+def posted_event(kind: Kind, reading: Reading, data: QueryDict) -> Event:
+    """A checked, unsaved event."""
+    event = Event(
+        learner_id=reading.learner_id,
+        reading_id=reading.pk,
+        client_id=_client_id(data),
+        kind=kind,
+        highlights_on=_highlights_on(data),
+    )
+    if kind == Kind.LOOKUP:
+        event.start, event.end = _span(reading, data)
+    if kind == Kind.SEEN:
+        event.paragraphs = _paragraphs(reading, data)
+    return event
+
+
+def _client_id(data: QueryDict) -> uuid.UUID:
+    try:
+        return uuid.UUID(data.get("id", ""))
+    except ValueError:
+        raise InputError("The id must be a UUID.") from None
+
+
+def _highlights_on(data: QueryDict) -> bool:
+    if data.get("highlights") not in {"on", "off"}:
+        raise InputError("Highlights must be on or off.")
+    return data["highlights"] == "on"
+
+
+def _span(reading: Reading, data: QueryDict) -> tuple[int, int]:
+    tokens = document_of(reading.version_id).tokens
+    start = _index(data.get("start", ""), "token", range(len(tokens)))
+    end = _index(data.get("end", str(start + 1)), "end", range(start + 1, len(tokens) + 1))
+    if end - start > LONGEST_SPAN or tokens[start].sentence != tokens[end - 1].sentence:
+        raise InputError(f"Choose up to {LONGEST_SPAN} words from one sentence.")
+    return start, end
+
+
+def _paragraphs(reading: Reading, data: QueryDict) -> list[int]:
+    allowed = range(document_of(reading.version_id).tokens[-1].paragraph + 1)
+    numbers = data.get("paragraphs", "").split()
+    return sorted({_index(number, "paragraph", allowed) for number in numbers})
+
+
+def _index(text: str, name: str, allowed: range) -> int:
+    if not (text.isdecimal() and len(text) < 10 and int(text) in allowed):
+        raise InputError(f"The {name} index must be from {allowed[0]} to {allowed[-1]}.")
+    return int(text)

@@ -1,0 +1,65 @@
+from functools import lru_cache
+
+from django import template
+from django.template.loader import render_to_string
+
+from readassist.dictionary.entries import Entry, Explanation
+
+register = template.Library()
+
+_WORDS_A_MINUTE = 130  # An intermediate learner's pace.
+_PARTS_OF_SPEECH = {
+    "ADJ": "adjective",
+    "ADP": "preposition",
+    "ADV": "adverb",
+    "AUX": "helping verb",
+    "CCONJ": "conjunction",
+    "DET": "determiner",
+    "INTJ": "exclamation",
+    "NOUN": "noun",
+    "NUM": "number",
+    "PART": "particle",
+    "PRON": "pronoun",
+    "PROPN": "name",
+    "SCONJ": "conjunction",
+    "VERB": "verb",
+}
+
+
+@register.filter
+def part_of_speech(tag: str) -> str:
+    return _PARTS_OF_SPEECH.get(tag, "")
+
+
+@register.filter
+def minutes(word_count: int) -> int:
+    return max(1, round(word_count / _WORDS_A_MINUTE))
+
+
+@register.simple_tag
+def senses(entry: Entry, shown: int | None = None) -> str:
+    """An entry's meanings, with all but the first `shown` folded away."""
+    return _senses(entry, len(entry.senses) if shown is None else shown)
+
+
+# The commonest words have dozens of meanings, and are clicked again and again.
+@lru_cache(maxsize=2048)
+def _senses(entry: Entry, shown: int) -> str:
+    context = {"first": entry.senses[:shown], "rest": entry.senses[shown:]}
+    return render_to_string("reading/senses.html", context)
+
+
+@register.filter
+def headword(word: Explanation) -> str:
+    return word.entries[0].headword if word.entries else word.lemma
+
+
+@register.filter
+def word_class(word: Explanation) -> str:
+    return part_of_speech(word.entries[0].pos if word.entries else word.pos)
+
+
+@register.filter
+def credits(word: Explanation) -> str:
+    entries = (*word.entries, *word.phrases, *word.parts, *word.ordinary)
+    return ", ".join(dict.fromkeys(entry.source for entry in entries))

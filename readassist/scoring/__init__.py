@@ -1,0 +1,1 @@
+"""Model versions, and the difficulty of each token under each."""

@@ -1,0 +1,93 @@
+from functools import lru_cache
+
+import numpy as np
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from numpy.typing import ArrayLike, NDArray
+
+from predictors.lookup.personal import PersonalStep
+from readassist.library.models import ArticleVersion
+
+SHIPPED = "default"
+BUILT_IN = (SHIPPED, "frequency")
+
+
+def pack(values: ArrayLike) -> bytes:
+    """Half precision is finer than any model's judgement, and keeps an article's row small."""
+    return np.asarray(values, dtype="<f2").tobytes()
+
+
+def unpack(data: bytes | memoryview) -> NDArray[np.float32]:
+    return np.frombuffer(data, dtype="<f2").astype(np.float32)
+
+
+class ModelVersionQuerySet(models.QuerySet["ModelVersion"]):
+    def previously_active(self) -> "ModelVersionQuerySet":
+        return self.filter(is_active=False, activated_at__isnull=False).order_by("-activated_at")
+
+
+class ModelVersion(models.Model):
+    """A look-up model. The row holds all that a web process needs; the weights are for workers."""
+
+    kind = models.CharField(max_length=40)
+    # A model is either part of the program, under this name, or a folder in the site's storage.
+    built_in = models.CharField(max_length=20, blank=True)
+    folder = models.CharField(max_length=200, blank=True)
+    fingerprint = models.CharField(max_length=64, unique=True)
+    threshold = models.FloatField()
+    personal = models.JSONField()
+    # When the newest of this site's readings that it was trained on began.
+    data_cutoff = models.DateTimeField(null=True)
+    is_active = models.BooleanField(default=False)
+    activated_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ModelVersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["is_active"], condition=Q(is_active=True), name="one_active_model"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"version {self.pk} ({self.built_in or self.kind})"
+
+
+class ScoresQuerySet(models.QuerySet["Scores"]):
+    def to_serve(self, version_id: int) -> tuple[int, NDArray[np.float32]]:
+        """The active model's id and logits, or the shipped model's until a worker has made them."""
+        model_id, logits = (
+            self.filter(Q(model__is_active=True) | Q(model__built_in=SHIPPED), version=version_id)
+            .order_by("-model__is_active", "-model_id")
+            .values_list("model_id", "logits")[:1]
+            .get()
+        )
+        return model_id, unpack(logits)
+
+
+class Scores(models.Model):
+    """One model's difficulty logit for each token of one article version."""
+
+    version = models.ForeignKey(
+        ArticleVersion, models.CASCADE, related_name="scores", db_index=False
+    )
+    model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="scores")
+    logits = models.BinaryField()
+
+    objects = ScoresQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "model"], name="scored_once")]
+
+    def __str__(self) -> str:
+        return f"scores of model {self.model_id} for article version {self.version_id}"
+
+
+@lru_cache(maxsize=8)
+def personal_step_of(model_id: int) -> tuple[PersonalStep, float]:
+    """A version's personal step and threshold, which never change."""
+    personal, threshold = ModelVersion.objects.values_list("personal", "threshold").get(pk=model_id)
+    return PersonalStep.from_json(personal), threshold

@@ -1,0 +1,108 @@
+"""Storing, loading and activating model versions."""
+
+import hashlib
+import json
+import shutil
+import uuid
+from datetime import datetime
+from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.utils import timezone
+
+from predictors.errors import InputError
+from predictors.lookup import LookupModel, load_model
+from readassist.scoring.models import SHIPPED, ModelVersion
+
+
+@cache
+def _built_in_model(name: str) -> LookupModel:
+    return load_model(name)
+
+
+def _columns(model: LookupModel) -> dict[str, Any]:
+    return {"kind": model.kind, "threshold": model.threshold, "personal": model.personal.to_json()}
+
+
+def _fingerprint(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
+def built_in_version(name: str) -> ModelVersion:
+    """The row for `default` or `frequency` as this release has it."""
+    columns = _columns(_built_in_model(name))
+    with transaction.atomic():
+        version, is_new = ModelVersion.objects.get_or_create(
+            fingerprint=_fingerprint(name, columns), defaults={"built_in": name, **columns}
+        )
+        if is_new or name == SHIPPED:
+            active = ModelVersion.objects.filter(is_active=True).first()
+            is_first = active is None and name == SHIPPED
+            is_upgrade = active is not None and active.built_in == name and active != version
+            if is_first or is_upgrade:
+                activate(version)
+    return version
+
+
+def active_version() -> ModelVersion:
+    built_in_version(SHIPPED)
+    return ModelVersion.objects.get(is_active=True)
+
+
+def store(model: LookupModel, data_cutoff: datetime | None) -> ModelVersion:
+    """Save a trained model. Its row comes last, so a half-written folder is never a version."""
+    folder = f"models/{uuid.uuid4().hex}"
+    model.metadata["data_cutoff"] = data_cutoff and data_cutoff.isoformat()
+    with TemporaryDirectory() as scratch:
+        model.save(Path(scratch) / "model")
+        for path in (Path(scratch) / "model").iterdir():
+            with path.open("rb") as file:
+                default_storage.save(f"{folder}/{path.name}", File(file))
+    return ModelVersion.objects.create(
+        folder=folder, fingerprint=_fingerprint(folder), data_cutoff=data_cutoff, **_columns(model)
+    )
+
+
+def load(version: ModelVersion) -> LookupModel:
+    if version.folder:
+        return _stored_model(version.folder)
+    if built_in_version(version.built_in) != version:
+        raise InputError(f"{version} came with another release; use `{version.built_in}` instead")
+    return _built_in_model(version.built_in)
+
+
+@lru_cache(maxsize=1)
+def _stored_model(folder: str) -> LookupModel:
+    with TemporaryDirectory() as scratch:
+        try:
+            for name in default_storage.listdir(folder)[1]:
+                with (
+                    default_storage.open(f"{folder}/{name}") as stored,
+                    (Path(scratch) / name).open("wb") as copy,
+                ):
+                    shutil.copyfileobj(stored, copy)
+        except FileNotFoundError:
+            raise InputError(
+                f"{folder} is missing from the site's files; "
+                "`readassist activate_model default` brings back the shipped model"
+            ) from None
+        return load_model(Path(scratch))
+
+
+@transaction.atomic
+def activate(version: ModelVersion, *, instead_of: ModelVersion | None = None) -> bool:
+    """Make a version the active one, unless `instead_of` is given and is no longer active."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('readassist.activation'))")
+    active = ModelVersion.objects.filter(is_active=True)
+    if instead_of is not None and not active.filter(pk=instead_of.pk).exists():
+        return False
+    active.update(is_active=False)
+    version.is_active, version.activated_at = True, timezone.now()
+    version.save(update_fields=["is_active", "activated_at"])
+    return True

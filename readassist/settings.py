@@ -1,0 +1,87 @@
+"""The site's settings. Those that depend on the machine come from `readassist.runtime.settings`."""
+
+from pathlib import Path
+
+from celery.schedules import crontab
+
+from readassist.runtime.settings import *  # noqa: F403
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout keeps them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "readassist.runtime",
+    "readassist.dictionary",
+    "readassist.library",
+    "readassist.scoring",
+    "readassist.reading",
+    "readassist.training",
+    "readassist.research",
+    # Last, so that the administrator's link is the last thing that start-up prints.
+    "readassist.accounts",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "readassist.middleware.private_pages",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "readassist.accounts.middleware.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+
+ROOT_URLCONF = "readassist.urls"
+STATICFILES_DIRS = [_ASSETS / "static"]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+PASSWORD_HASHERS = ["readassist.accounts.hashers.Argon2Hasher"]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "home"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+CELERY_TASK_ROUTES = {"readassist.training.tasks.train": {"queue": "training"}}
+CELERY_BEAT_SCHEDULE = {
+    "score-missing": {"task": "readassist.scoring.tasks.score_missing", "schedule": 60},
+    "retrain-nightly": {
+        "task": "readassist.training.tasks.retrain_if_due",
+        "schedule": crontab(hour=2, minute=30),
+    },
+    "clear-sessions": {
+        "task": "readassist.accounts.tasks.clear_expired_sessions",
+        "schedule": crontab(hour=2, minute=0),
+    },
+}

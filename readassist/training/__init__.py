@@ -1,0 +1,1 @@
+"""Retraining on the log, and promotion of the result."""

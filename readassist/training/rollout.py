@@ -1,0 +1,24 @@
+"""Scoring the library with a model that goes live: first what learners need, then the rest."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from readassist.reading.models import Reading
+from readassist.scoring import scorer
+from readassist.scoring.models import ModelVersion
+
+IN_USE_FOR = timedelta(days=30)
+
+
+def score_articles_in_use(model: ModelVersion, progress: Callable[[str], None]) -> None:
+    """Run before activation: a learner's ability is estimated from the scores of what they read."""
+    recent = Reading.objects.filter(started_at__gt=timezone.now() - IN_USE_FOR)
+    scorer.score_all(
+        model, scorer.unscored(model).filter(pk__in=recent.values("version")), progress
+    )
+
+
+def score_the_rest(model: ModelVersion, progress: Callable[[str], None]) -> None:
+    scorer.score_all(model, scorer.unscored(model), progress)

@@ -1,0 +1,94 @@
+"""The data of one training job: what to learn from, and what to be judged on."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import MD5
+from django.utils import timezone
+
+from predictors.corpora.dlu import IGNORED, Record
+from readassist.accounts.models import User
+from readassist.library.models import Visibility
+from readassist.reading.log import as_record, consistent_view, replayed
+from readassist.reading.models import Event, Reading
+from readassist.training.models import ImportedReading
+from readassist.training.pool import stored_record
+
+HELD_BACK_SHARE = 0.2
+# For the site's log, and again for imported sets. Twice the size of the whole DLU data.
+MAX_LABELS = 500_000
+# Someone who is still reading has seen words that they are about to click.
+SETTLING_TIME = timedelta(minutes=30)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    train: list[Record]
+    held_back: list[Record]
+    # When the newest of the site's readings in `train` began.
+    cutoff: datetime | None
+
+
+def take_snapshot(rival_cutoff: datetime | None) -> Snapshot:
+    """Hold back the site's newest readings, and whole learners of the imported sets."""
+    with consistent_view():
+        site = list(_capped(_site_readings()))[::-1]
+        imported = list(_capped(_imported_readings()))
+    split = len(site) - int(len(site) * HELD_BACK_SHARE)
+    if rival_cutoff is not None:
+        split = max(split, sum(began <= rival_cutoff for _, began in site))
+    return Snapshot(
+        train=[record for record, _ in site[:split]]
+        + [record for record, held_back in imported if not held_back],
+        held_back=[record for record, _ in site[split:]]
+        + [record for record, held_back in imported if held_back],
+        cutoff=site[split - 1][1] if split else None,
+    )
+
+
+def _capped(items: Iterable[tuple[Record, T]]) -> Iterator[tuple[Record, T]]:
+    labels = 0
+    for item in items:
+        yield item
+        labels += len(item[0].labels) - item[0].labels.count(IGNORED)
+        if labels >= MAX_LABELS:
+            return
+
+
+def _site_readings() -> Iterator[tuple[Record, datetime]]:
+    """The readings that are evidence, newest first, each with its starting time."""
+    recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
+    readings = (
+        Reading.objects.real_first_readings()
+        .exclude(article__visibility=Visibility.PRIVATE)
+        .filter(Q(finished_at__isnull=False) | ~Exists(recent))
+        .order_by("-started_at")
+    )
+    for age, (reading, outcome) in enumerate(replayed(readings)):
+        if outcome.is_evidence:
+            yield as_record(reading, outcome, order=2**30 - age), reading.started_at
+
+
+def _imported_readings() -> Iterator[tuple[Record, bool]]:
+    """Each with whether it is held back, by learner in a fixed shuffle so that a cap samples."""
+    rows = (
+        # This site's own export, imported again, would put a reading on both sides.
+        ImportedReading.objects.exclude(user_id__in=User.objects.values("research_id"))
+        .order_by(MD5("user_id"), "pk")
+        .values_list("dataset", "record")
+    )
+    for dataset_id, text in rows.iterator(500):
+        record = stored_record(text)
+        yield replace(record, user_id=f"{dataset_id}/{record.user_id}"), _is_held_back(record)
+
+
+def _is_held_back(record: Record) -> bool:
+    """By id alone, so that no job of this site ever trains on a learner whom another tests."""
+    draw = int.from_bytes(hashlib.sha256(record.user_id.encode()).digest()[:4]) / 2**32
+    return draw < HELD_BACK_SHARE

@@ -1,0 +1,29 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from readassist.accounts.access import require_administrator
+from readassist.accounts.models import User
+from readassist.library.models import Article
+from readassist.reading.models import Event, Reading
+from readassist.scoring.models import ModelVersion
+from readassist.training import jobs
+from readassist.training.models import TrainingJob
+
+
+@require_safe
+def overview(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    context = {
+        "counts": {
+            "accounts": User.objects.count(),
+            "public articles": Article.objects.visible_to(None).on_shelf().count(),
+            "readings": Reading.objects.count(),
+            "look-ups": Event.objects.lookups().count(),
+        },
+        "new_clicks": jobs.new_clicks(),
+        "needed_clicks": jobs.NEW_CLICKS_FOR_NIGHTLY,
+        "versions": ModelVersion.objects.defer("personal").order_by("-pk")[:20],
+        "jobs": TrainingJob.objects.order_by("-pk")[:10],
+    }
+    return render(request, "training/overview.html", context)

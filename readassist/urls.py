@@ -1,0 +1,11 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+
+from readassist.runtime.views import healthz
+
+urlpatterns = [
+    path("", include("readassist.reading.urls")),
+    path("", include("readassist.accounts.urls")),
+    path("", include("readassist.training.urls")),
+    path("healthz", login_not_required(healthz)),
+]

@@ -1,0 +1,78 @@
+// Reports the paragraphs that were really seen, the highlight switch, and finishing.
+"use strict";
+
+(() => {
+  const TICK_MS = 250;
+  const TICKS_TO_BE_SEEN = 3; // Scrolling past a paragraph is not seeing it.
+  const REPORT_MS = 4000;
+
+  const highlights = document.getElementById("highlights");
+  const finish = document.getElementById("finish");
+  const paragraphs = Array.from(document.querySelectorAll("[data-p]"));
+
+  let watching = new Map();
+  let seen = [];
+  let lookedUp = false;
+
+  function watchAll() {
+    watching = new Map(paragraphs.map((p) => [p, { ticks: 0, top: false, bottom: false }]));
+  }
+
+  // A paragraph taller than the screen counts once both of its ends have been in view.
+  function tick() {
+    if (document.hidden) return;
+    for (const [paragraph, view] of watching) {
+      const { top, bottom } = paragraph.getBoundingClientRect();
+      if (bottom < 0 || top > innerHeight) continue;
+      view.ticks += 1;
+      view.top ||= top > -20;
+      view.bottom ||= bottom < innerHeight + 20;
+      if (view.ticks >= TICKS_TO_BE_SEEN && view.top && view.bottom) {
+        seen.push(paragraph.dataset.p);
+        watching.delete(paragraph);
+      }
+    }
+  }
+
+  function report(values = {}) {
+    log.send("seen", log.event({ paragraphs: seen.join(" "), ...values }));
+    seen = [];
+    lookedUp = false;
+  }
+
+  watchAll();
+  setInterval(tick, TICK_MS);
+  setInterval(() => {
+    if (!seen.length && !lookedUp) return;
+    report();
+    log.flush();
+  }, REPORT_MS);
+
+  document.addEventListener("reader:looked-up", () => (lookedUp = true));
+
+  // Even with no new paragraph, this tells the server how long the reading took.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) return;
+    report();
+    log.flushBeforeLeaving();
+  });
+
+  highlights.addEventListener("change", () => {
+    if (seen.length) report({ highlights: highlights.checked ? "off" : "on" });
+    log.send("highlights", log.event());
+    log.flush();
+    // What was seen without highlights may now be seen with them.
+    if (highlights.checked) watchAll();
+  });
+
+  finish.addEventListener("submit", async (submission) => {
+    submission.preventDefault();
+    report();
+    const saved = await log.flush();
+    finish.querySelector("[role=alert]").hidden = saved;
+    if (!saved) return;
+    finish.elements.highlights.value = log.event().highlights;
+    finish.elements.csrfmiddlewaretoken.value = log.headers()["X-CSRFToken"];
+    finish.submit();
+  });
+})();

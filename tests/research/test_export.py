@@ -1,0 +1,135 @@
+import json
+import uuid
+
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from predictors.corpora.dlu import read_records
+from predictors.errors import InputError
+from readassist.library.adding import save_version
+from readassist.training.models import Dataset
+from tests.support.log import Reader, make_article, make_user
+from tests.support.simulation import write_simulated
+
+FIVE = ("curbed", "exports", "boon", "mayor", "onerous")
+
+
+@pytest.fixture
+def export(command, tmp_path):
+    def run(*options):
+        command("export_dlu", "--out", tmp_path / "out.jsonl", *options)
+        return [json.loads(line) for line in (tmp_path / "out.jsonl").read_bytes().splitlines()]
+
+    return run
+
+
+@pytest.fixture
+def volunteer(db):
+    return make_user("volunteer", research=True)
+
+
+def test_labels_follow_the_paper(volunteer, export, tmp_path):
+    article = make_article("Menu", "Taco Bell decided to remove the green onions.\n\nNobody wept.")
+    reader = Reader(volunteer, article)
+    reader.see(0, 1)
+    reader.click("remove", "remove", "to", "remove")
+    reader.post("lookup", start=reader.index("the"), end=reader.index("onions") + 1)
+    reader.post("finish")
+    [record] = export()
+    shown = " ".join(f"{t}/{x}" for t, x in zip(record["tokens"], record["labels"], strict=True))
+    assert shown == (
+        "Menu/0 Taco/0 Bell/0 decided/0 to/-100 remove/1 the/-100 green/1 onions/1 ./-100 "
+        "Nobody/-100 wept/-100 ./-100"
+    )
+    assert (record["spans"], record["other_clicks"]) == ([[6, 9]], [4])
+    assert (record["l1"], record["cefr_self"], record["cefr_estimated"]) == ("es", "B1", None)
+    assert "volunteer" not in json.dumps(record)
+    assert len(list(read_records(tmp_path / "out.jsonl"))) == 1
+
+
+def test_the_papers_filters_can_be_dropped(volunteer, article, export):
+    Reader(volunteer, article).read(*FIVE)
+    Reader(volunteer, make_article("Left", "It was never finished.")).see()
+    Reader(make_user("shy", research=True), article).read(*FIVE[:4])
+    assert [record["user_id"] for record in export()] == [volunteer.research_id]
+    assert sorted(record["order"] for record in export("--unfiltered")) == [0, 0, 1]
+
+
+def test_consent_age_and_privacy_cannot_be_dropped(volunteer, article, export):
+    Reader(volunteer, make_article("Diary", "A secret.", private_to=volunteer)).read("secret")
+    Reader(make_user("declined"), article).read(*FIVE)
+    Reader(make_user("simulated", research=True, is_simulated=True), article).read(*FIVE)
+    withdrawn, child = make_user("withdrawn", research=True), make_user("child", under_16=True)
+    for user in (withdrawn, child):
+        Reader(user, article).read(*FIVE)
+    withdrawn.answer_research_notice(False)
+    child.under_16 = False
+    child.save()
+    child.answer_research_notice(True)
+    assert export("--unfiltered") == []
+
+
+def test_only_the_first_reading_of_an_article_counts_across_edits(volunteer, article, export):
+    first = Reader(volunteer, article).read(*FIVE)
+    save_version(article, "A new text.", starts_with_title=True)
+    Reader(volunteer, article).read("text")
+    [record] = export()
+    assert record["tokens"] == [token.text for token in first.tokens]
+
+
+def test_import_then_export_returns_the_same_records(command, export, tmp_path):
+    path = write_simulated(tmp_path / "in.jsonl", 5)
+    odd = {"tokens": ["niño", "=1+1", "a\u2028b"], "labels": [1, -100, 0], "note": {"z": 1.5}}
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    records[3] |= odd
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    assert command("import_dlu", path, "--dataset", "set")[1].startswith("15 readings imported")
+    assert "15 already there" in command("import_dlu", path, "--dataset", "set")[1]
+    assert export("--dataset", "set") == records
+    assert export("--unfiltered") == []
+
+
+def test_a_malformed_line_is_named_and_loses_nothing(command, export, tmp_path):
+    path = write_simulated(tmp_path / "in.jsonl", 1)
+    command("import_dlu", path, "--dataset", "set")
+    path.write_text(path.read_text() + "{broken\n")
+    for name in ("set", "new"):
+        with pytest.raises(InputError, match="line 4"):
+            command("import_dlu", path, "--dataset", name, "--replace")
+    assert len(export("--dataset", "set")) == 3
+    assert Dataset.objects.count() == 1
+
+
+def test_a_failed_export_leaves_the_old_file(export, tmp_path):
+    (tmp_path / "out.jsonl").write_text("old")
+    with pytest.raises(InputError, match="no dataset called 'typo'"):
+        export("--dataset", "typo")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+clicks = st.tuples(st.just("click"), st.integers(0, 80), st.integers(1, 2))
+sightings = st.tuples(st.just("see"), st.integers(0, 3), st.integers(1, 2))
+
+
+@settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
+@given(actions=st.lists(clicks | sightings, max_size=8))
+def test_any_clicks_and_retries_export_their_labels(volunteer, article, export, actions):
+    with transaction.atomic():
+        reader = Reader(volunteer, article)
+        for action, number, times in actions:
+            same = uuid.uuid4()
+            for _ in range(times):
+                if action == "click":
+                    reader.post("lookup", start=number, id=same)
+                else:
+                    reader.see(number, id=same)
+        [record] = export("--unfiltered")
+        assert reader.reading.events.count() == len(actions)
+        transaction.set_rollback(True)
+    clicked = {number for action, number, _ in actions if action == "click"}
+    seen = {n if a == "see" else reader.tokens[n].paragraph for a, n, _ in actions}
+    for index, token in enumerate(reader.tokens):
+        counts = token.content and token.paragraph in seen
+        assert record["labels"][index] == (int(index in clicked) if counts else -100)

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from django.core.files.storage import default_storage
+from django.core.management import CommandError
+
+from predictors.errors import InputError
+from predictors.lookup import load_model
+from readassist.scoring import tasks, versions
+from readassist.scoring.models import ModelVersion, Scores, unpack
+from tests.support.log import Reader, make_article, make_user
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_page_is_served_what_the_library_predicts(reader):
+    model = load_model("default")
+    [expected] = model.logits([reader.reading.version.document])
+    np.testing.assert_allclose(unpack(Scores.objects.get().logits), expected, atol=0.01)
+
+
+def test_shipped_scores_serve_until_a_worker_has_run(learner, command):
+    command("activate_model", "frequency")
+    article = make_article()
+    assert Reader(learner, article).reading.model.built_in == "default"
+    for _ in range(2):
+        tasks.score_version(article.current_version_id)
+    assert Reader(make_user("bob"), article).reading.model.built_in == "frequency"
+
+
+def test_the_sweep_scores_what_a_lost_message_left(article):
+    frequency = versions.built_in_version("frequency")
+    versions.activate(frequency)
+    tasks.score_missing()
+    assert frequency.scores.get().version == article.current_version
+
+
+def test_one_step_brings_the_old_model_back(article, command):
+    command("activate_model", "frequency")
+    command("activate_model", "previous")
+    assert versions.active_version().built_in == "default"
+    with pytest.raises(CommandError, match="no model '99999'"):
+        command("activate_model", 99999)
+
+
+def test_a_new_releases_model_replaces_the_old_one_without_a_gap(learner, article):
+    ModelVersion.objects.update(fingerprint="an older release")
+    old = ModelVersion.objects.get()
+    new = versions.active_version()
+    assert new != old
+    assert Reader(learner, article).reading.model == old
+    tasks.score_missing()
+    assert Reader(make_user("bob"), article).reading.model == new
+    with pytest.raises(InputError, match="another release"):
+        versions.load(old)
+
+
+def test_a_promotion_gives_way_if_its_rival_was_replaced():
+    rival, frequency = versions.active_version(), versions.built_in_version("frequency")
+    candidate = versions.store(load_model("default"), None)
+    versions.activate(frequency)
+    assert not versions.activate(candidate, instead_of=rival)
+    assert versions.active_version() == frequency
+
+
+def test_a_damaged_model_never_goes_live(command):
+    damaged = versions.store(load_model("default"), None)
+    default_storage.delete(f"{damaged.folder}/manifest.json")
+    with pytest.raises(InputError):
+        command("activate_model", damaged.pk)
+    assert versions.active_version().built_in == "default"

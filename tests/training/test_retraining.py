@@ -1,0 +1,92 @@
+import pytest
+
+from predictors.lookup import EncoderUnavailable, load_model, train_model
+from readassist.scoring import scorer, versions
+from readassist.scoring.models import ModelVersion
+from readassist.training import jobs, retraining, tasks
+from readassist.training.models import Status, TrainingJob
+from tests.support.log import Reader
+from tests.support.simulation import write_simulated
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def pool(command, tmp_path):
+    command("import_dlu", write_simulated(tmp_path / "pool.jsonl", 100), "--dataset", "simulated")
+
+
+@pytest.fixture
+def retrain(command):
+    def run(kind="words", **fields):
+        job = TrainingJob.objects.create(kind=kind, status=Status.RUNNING, **fields)
+        command("run_training_job", job.pk)
+        job.refresh_from_db()
+        return job
+
+    return run
+
+
+def test_too_little_data_says_so_and_changes_nothing(reader, retrain):
+    reader.read("curbed")
+    before = list(ModelVersion.objects.values())
+    job = retrain()
+    assert job.status == Status.TOO_LITTLE_DATA
+    assert "Too little data, so nothing changed" in job.log
+    assert list(ModelVersion.objects.values()) == before
+
+
+def test_a_clear_winner_is_served_and_its_equal_does_not_replace_it(
+    pool, retrain, command, learner, article
+):
+    command("activate_model", "frequency")
+    first = retrain()
+    assert first.status == Status.PROMOTED, first.log
+    assert not scorer.unscored(first.promoted).exists()
+    assert Reader(learner, article).reading.model == first.promoted
+    second = retrain()
+    assert second.status == Status.REJECTED
+    assert "Against frequency" in second.log
+    assert versions.active_version() == first.promoted
+
+
+def test_a_choice_made_during_training_stands(pool, retrain, command, monkeypatch):
+    command("activate_model", "frequency")
+
+    def train_while_the_operator_acts(*args, **kwargs):
+        command("activate_model", "default")
+        return train_model(*args, **kwargs)
+
+    monkeypatch.setattr(retraining, "train_model", train_while_the_operator_acts)
+    assert "replaced meanwhile" in retrain().log
+    assert versions.active_version().built_in == "default"
+
+
+def test_without_an_encoder_only_the_default_choice_falls_back(pool, retrain, monkeypatch):
+    def train_offline(kind, *args, **kwargs):
+        if kind == "contextual":
+            raise EncoderUnavailable("no network")
+        return load_model("frequency")
+
+    monkeypatch.setattr(retraining, "train_model", train_offline)
+    assert "Training words instead: no network" in retrain(kind="").log
+    assert retrain(kind="contextual").status == Status.FAILED
+
+
+def test_the_nightly_task_waits_for_new_clicks(reader, command, tmp_path, retrain):
+    reader.read("curbed")
+    tasks.retrain_if_due()
+    assert not TrainingJob.objects.exists()
+    command("import_dlu", write_simulated(tmp_path / "pool.jsonl", 30), "--dataset", "simulated")
+    for _ in range(2):
+        tasks.retrain_if_due()
+    TrainingJob.objects.get().finish(Status.REJECTED, "")
+    assert jobs.new_clicks() == 0
+
+
+def test_a_job_that_lost_its_worker_fails_and_is_not_run_again():
+    job = TrainingJob.objects.create(status=Status.RUNNING)
+    tasks.train(job.pk)
+    job.refresh_from_db()
+    assert job.status == Status.FAILED
+    assert job.log == "Training failed, and nothing changed: the worker was stopped.\n"
