@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from readassist.runtime import locks
+from readassist.runtime import home, locks
 from readassist.runtime.errors import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
 
@@ -17,6 +17,7 @@ from readassist.runtime.postgres import EmbeddedPostgres
 @contextmanager
 def available() -> Iterator[None]:
     """Keep the embedded server running, or check that the operator's own answers."""
+    home.create(settings.HOME)
     with ExitStack() as stack:
         if settings.EMBEDDED_POSTGRES:
             stack.enter_context(EmbeddedPostgres(settings.HOME).in_use())

@@ -32,6 +32,9 @@ def create(home: Path) -> None:
         raise _unusable(home, error.strerror) from error
     if not os.access(home, os.R_OK | os.W_OK | os.X_OK):
         raise _unusable(home, "this user cannot write to it")
+    # One command under sudo would leave files behind that the owner could no longer open.
+    if (home / "postgres").exists() and (home / "postgres").stat().st_uid != os.geteuid():
+        raise StartupError(f"The data in {home} belongs to another user. Run this as that user.")
 
 
 def socket_folder(home: Path) -> Path:

@@ -55,7 +55,8 @@ class EmbeddedPostgres:
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """Start the server if need be, and stop it afterwards unless another process uses it."""
-        self._create_folder()
+        home.create(self._home)
+        self._folder.mkdir(mode=0o711, exist_ok=True)
         with ExitStack() as stack:
             stack.callback(self._stop_if_unused)
             stack.enter_context(filelocks.shared(self._users))
@@ -87,14 +88,6 @@ class EmbeddedPostgres:
             host=str(self._socket), port=PORT, user="readassist", dbname="postgres"
         )
         return pq.PGconn.ping(address.encode()) == pq.Ping.OK
-
-    def _create_folder(self) -> None:
-        home.create(self._home)
-        self._folder.mkdir(mode=0o711, exist_ok=True)
-        if self._folder.stat().st_uid != os.geteuid():
-            raise StartupError(
-                f"The data in {self._home} belongs to another user. Run the command as that user."
-            )
 
     def _launch(self) -> None:
         with open(self._log, "wb", opener=_private) as log:

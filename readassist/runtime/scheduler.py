@@ -7,13 +7,12 @@ from celery.beat import PersistentScheduler, ScheduleEntry, Service
 from django.conf import settings
 from kombu.exceptions import ChannelError, OperationalError
 
-from readassist.runtime import database, home
+from readassist.runtime import database
 
 
 def run_scheduler() -> None:
     """The times of the last runs are kept, so a night's task that was missed runs on starting."""
     database.disconnect()
-    home.create(settings.HOME)
     current_app.loader.import_default_modules()
     path = str(settings.HOME / "schedule")
     Service(current_app, Scheduler.max_interval, path, Scheduler).start()

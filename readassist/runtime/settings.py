@@ -79,6 +79,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
 STATIC_URL = "/static/"
@@ -104,6 +105,6 @@ LOGGING = {
         # The pool warns of each attempt to reconnect; the failure reaches its caller anyway.
         "psycopg.pool": {"level": "ERROR"},
         # A worker warns with three tracebacks when its broker restarts, and errs if it stays down.
-        "celery.worker.consumer": {"level": "ERROR"},
+        "celery": {"level": "ERROR"},
     },
 }

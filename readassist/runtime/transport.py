@@ -54,7 +54,7 @@ class Transport(kombu_pgmq.Transport):
         return self._notify_waiter
 
 
-class _Client(PGMQueue):
+class _Client(PGMQueue):  # type: ignore[no-untyped-call]
     def close(self) -> None:
         """pgmq leaves open a pool that it was given."""
         if self.pool:
@@ -63,4 +63,4 @@ class _Client(PGMQueue):
 
 def _conninfo() -> str:
     parameters = connection.get_connection_params()
-    return make_conninfo(**{k: v for k, v in parameters.items() if isinstance(v, str | int)})
+    return make_conninfo("", **{k: v for k, v in parameters.items() if isinstance(v, str | int)})

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import psycopg
 from celery import current_app
 from celery.apps.worker import Worker
-from celery.exceptions import SecurityWarning
+from celery.exceptions import SecurityWarning, WorkerShutdown
 from celery.worker import state
 from kombu.exceptions import OperationalError
 
@@ -72,9 +72,16 @@ def run_worker(queue: str) -> None:
 
 class _Worker(Worker):
     def install_platform_tweaks(self, worker: Worker) -> None:
-        """Every ending signal means: finish the task in hand, then stop without a word."""
+        """Celery's own handlers are talkative, and slow to wake an idle worker."""
         for number in processes.ENDING_SIGNALS:
-            signal.signal(number, lambda *_: setattr(state, "should_stop", os.EX_OK))
+            signal.signal(number, _stop_after_task)
+
+
+def _stop_after_task(*_: object) -> None:
+    first_request = state.should_stop is None
+    state.should_stop = os.EX_OK
+    if first_request and not state.reserved_requests:
+        raise WorkerShutdown(os.EX_OK)
 
 
 def _check_broker() -> None:

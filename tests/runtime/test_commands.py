@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -21,6 +22,16 @@ def test_help_lists_our_commands_first_and_writes_nothing():
     assert overview.stdout.index("serve") < overview.stdout.index("migrate")
     assert "--port" in serve.stdout
     assert not site.home.exists()
+
+
+def test_a_worker_of_the_real_site_starts_without_torch():
+    script = (
+        "import sys; from readassist.celery import app; app.loader.import_default_modules();"
+        "print(*app.tasks, *sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=Site().env, text=True)
+    assert "readassist.training.tasks" in loaded.split()
+    assert not {"torch", "transformers"} & set(loaded.split())
 
 
 def test_commands_started_together_share_one_fresh_database(site):

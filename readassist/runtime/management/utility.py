@@ -50,10 +50,11 @@ class Utility(ManagementUtility):
             if app.startswith("readassist.")
         }
         order = sorted(ours, key=lambda name: (name != "serve", ours[name].startswith("Part of")))
+        width = max(map(len, ours)) + 1
         return "\n".join(
             [
                 "usage: readassist COMMAND [--help]\n",
-                *(f"  {name:<18} {ours[name]}" for name in order),
+                *(f"  {name:<{width}} {ours[name]}" for name in order),
                 "\nDjango's commands:",
                 textwrap.indent(textwrap.fill(", ".join(n for n in apps if n not in ours)), "  "),
             ]
