@@ -7,18 +7,20 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 _STEM_LENGTH = 6
 _LATIN_WORD = re.compile("[a-zà-ÿ]+")
-_DOUBLED = re.compile(r"(.)\1")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _SAME_SOUNDS = (("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("z", "s"))
 _ROMANCE_ENDINGS = ("", "a", "e", "o", "ar", "er")
 
 
 def zipf(text: str) -> float:
     """Of an English word, or of a phrase as estimated from its words."""
+    if text.isascii() and text.isalpha():  # Nothing to split, which is the slow part.
+        return round(_from_share(_english_shares().get(text.lower(), 0.0)), 2)
     import wordfreq
 
     return wordfreq.zipf_frequency(text, "en")
@@ -27,26 +29,35 @@ def zipf(text: str) -> float:
 def listed_zipf(*words: str) -> float:
     """Of some lower-case English words taken together, each exactly as it is spelt."""
     shares = _english_shares()
-    return _from_share(sum(shares.get(word, 0.0) for word in words))
+    return _from_share(sum([shares[word] for word in words if word in shares]))
 
 
-def foreign_zipf(word: str, language: str) -> float:
-    """Of the same spelling in another language's texts: a loan, a cognate or a famous word."""
-    return _latin_words(language).get(word, 0.0)
+def foreign_zipf(word: str, languages: tuple[str, ...]) -> float:
+    """The mean for the same spelling in these languages: a loan, a cognate or a famous word."""
+    return _mean_by_spelling(languages).get(word, 0.0)
 
 
-def stem_zipf(word: str, language: str) -> float:
-    """Of the words of a language that start like this one, give or take spelling habits."""
-    stem, shares = _plain_spelling(word), _stem_shares(language)
+def stem_zipf(word: str, languages: tuple[str, ...]) -> float:
+    """The mean for these languages' words that start like this one, whatever their spelling."""
+    stem, table = _plain_spelling(word), _mean_by_stem(languages)
     if len(stem) >= _STEM_LENGTH:
-        return _from_share(shares.get(stem[:_STEM_LENGTH], 0.0))
-    forms = (stem.rstrip("e") + ending for ending in _ROMANCE_ENDINGS)
-    return _from_share(max(shares.get(form, 0.0) for form in forms))
+        return table.get(stem[:_STEM_LENGTH], 0.0)
+    return max(table.get(stem.rstrip("e") + ending, 0.0) for ending in _ROMANCE_ENDINGS)
 
 
-def commonest(language: str) -> Iterable[str]:
-    """The words in Latin letters that occur at least once in a million."""
-    return _latin_words(language).keys()
+def common_words(language: str) -> dict[str, float]:
+    """The words in Latin letters on a language's list, with their Zipf values."""
+    import wordfreq
+
+    # English words are too rare in Chinese and Japanese to reach the short lists.
+    size = "large" if language in {"zh", "ja"} else "small"
+    # wordfreq's own getters would keep every whole list in memory.
+    buckets = wordfreq.read_cBpack(wordfreq.available_languages(size)[language])
+    return {
+        word: 9 - centibels / 100
+        for centibels, bucket in enumerate(buckets)
+        for word in filter(_LATIN_WORD.fullmatch, bucket)
+    }
 
 
 def _from_share(share: float) -> float:
@@ -57,7 +68,7 @@ def _plain_spelling(word: str) -> str:
     plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
     for spelling, sound in _SAME_SOUNDS:
         plain = plain.replace(spelling, sound)
-    return _DOUBLED.sub(r"\1", plain)
+    return _DOUBLED.sub("", plain)
 
 
 @cache
@@ -67,24 +78,27 @@ def _english_shares() -> Mapping[str, float]:
     return wordfreq.get_frequency_dict("en", "best")
 
 
-def _entries(language: str, size: str) -> Iterator[tuple[str, float]]:
-    import wordfreq
-
-    # wordfreq's own getters would keep every whole list in memory.
-    buckets = wordfreq.read_cBpack(wordfreq.available_languages(size)[language])
-    return ((word, 9 - index / 100) for index, bucket in enumerate(buckets) for word in bucket)
+@cache
+def _mean_by_spelling(languages: tuple[str, ...]) -> Mapping[str, float]:
+    return _mean([common_words(language) for language in languages])
 
 
 @cache
-def _latin_words(language: str) -> Mapping[str, float]:
-    # English words are too rare in Chinese and Japanese to reach the short lists.
-    entries = _entries(language, "large" if language in {"zh", "ja"} else "small")
-    return {word: value for word, value in entries if _LATIN_WORD.fullmatch(word)}
+def _mean_by_stem(languages: tuple[str, ...]) -> Mapping[str, float]:
+    return _mean([_stems(common_words(language)) for language in languages])
 
 
-@cache
-def _stem_shares(language: str) -> Mapping[str, float]:
+def _stems(words: Mapping[str, float]) -> dict[str, float]:
     shares: dict[str, float] = defaultdict(float)
-    for word, value in _latin_words(language).items():
-        shares[_plain_spelling(word)[:_STEM_LENGTH]] += 10 ** (value - 9)
-    return shares
+    spellings = _plain_spelling("\n".join(words)).split("\n")
+    for spelling, value in zip(spellings, words.values(), strict=True):
+        shares[spelling[:_STEM_LENGTH]] += 10 ** (value - 9)
+    return {stem: _from_share(share) for stem, share in shares.items()}
+
+
+def _mean(tables: list[dict[str, float]]) -> dict[str, float]:
+    means: dict[str, float] = defaultdict(float)
+    for table in tables:
+        for word, value in table.items():
+            means[word] += value / len(tables)
+    return means

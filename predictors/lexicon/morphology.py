@@ -71,5 +71,5 @@ def _triples(word: str) -> list[str]:
 
 @cache
 def _letter_counts() -> tuple[Counter[str], Counter[str]]:
-    triples = [triple for word in frequency.commonest("en") for triple in _triples(word)]
-    return Counter(triples), Counter(triple[:2] for triple in triples)
+    triples = Counter(each for word in frequency.common_words("en") for each in _triples(word))
+    return triples, Counter(triple[:2] for triple in triples.elements())

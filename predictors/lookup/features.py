@@ -14,16 +14,26 @@ import numpy as np
 from predictors.arrays import Floats, Integers
 from predictors.lexicon import frequency, morphology, taxonomy, wordnet
 from predictors.text.document import Document, Token
-from predictors.text.forms import plain_form
+from predictors.text.forms import is_opaque, plain_form
+
+# Stored with the trees. Raise it when a feature or a prior changes.
+FEATURES_VERSION = 1
 
 # Stated priors, in logits, for tokens that training data seldom labels. They are rare without being
 # hard, and a learner who passes over them must not look the stronger for it.
-NAME_PRIOR = -3.0
+NAME_PRIOR = -4.5
 NO_WORD_PRIOR = -10.0
 
 _LONGEST_WORD = 40
 _MOST_MENTIONS = 3
 _ROMANCE = ("es", "fr", "it", "pt")
+_LANGUAGE_GROUPS = {
+    "in_chinese": ("zh",),
+    "in_japanese": ("ja",),
+    "in_romance": _ROMANCE,
+    "in_germanic": ("de", "nl", "sv"),
+    "in_austronesian": ("id", "fil"),
+}
 _SYLLABLE = re.compile("[aeiouy]+")
 _LATINATE = ("al", "ance", "ate", "ence", "ic", "ion", "ism", "ist", "ity", "ive", "ize", "ment",
              "ous")  # fmt: skip
@@ -74,14 +84,19 @@ def prior_logits(documents: Sequence[Document]) -> Floats:
 
 
 def _is_word(token: Token) -> bool:
-    return token.is_word and any(map(str.isalpha, token.text))
+    return token.is_word and _could_be_english(token.text)
+
+
+@lru_cache(maxsize=1 << 16)
+def _could_be_english(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not is_opaque(text)
 
 
 def _names(document: Document) -> list[bool]:
     """Tokens that are surely names. A tagger also takes some hard words for names."""
     names, sentence = [], -1
     for token in document.tokens:
-        capitalised = token.is_name and not token.text.islower()
+        capitalised = token.is_name and token.text[:1].isupper()
         opens_sentence = token.sentence != sentence
         names.append(capitalised and not (opens_sentence and _plain(token.text) in wordnet.usage()))
         sentence = token.sentence if token.is_word else sentence
@@ -101,7 +116,7 @@ def _zipf(text: str) -> float:
 def _word_row(text: str, lemma: str, pos: str) -> Floats:
     values = _word_features(_plain(text), _plain(lemma), pos).values()
     # Rounded, so that a tree's thresholds are short and no platform's last digit crosses one.
-    return np.round(list(values), 2).astype(np.float32)
+    return np.fromiter(values, float).round(2).astype(np.float32)
 
 
 def _word_features(word: str, lemma: str, pos: str) -> dict[str, float]:
@@ -124,26 +139,16 @@ def _frequencies(word: str, lemma: str) -> dict[str, float]:
         "root_zipf": root,
         "root_gain": root - own,
         "compound_zipf": morphology.compound_zipf(lemma),
-        "stem_zipf": frequency.stem_zipf(lemma, "en"),
+        "stem_zipf": frequency.stem_zipf(lemma, ("en",)),
     }
 
 
 def _abroad(word: str, lemma: str) -> dict[str, float]:
-    def spelt_alike(*languages: str) -> float:
-        found = (
-            max(frequency.foreign_zipf(word, language), frequency.foreign_zipf(lemma, language))
-            for language in languages
-        )
-        return sum(found) / len(languages)
-
-    return {
-        "in_chinese": spelt_alike("zh"),
-        "in_japanese": spelt_alike("ja"),
-        "in_romance": spelt_alike(*_ROMANCE),
-        "in_germanic": spelt_alike("de", "nl", "sv"),
-        "in_austronesian": spelt_alike("id", "fil"),
-        "romance_stem": sum(frequency.stem_zipf(lemma, each) for each in _ROMANCE) / len(_ROMANCE),
+    spelt_alike = {
+        name: max(frequency.foreign_zipf(word, group), frequency.foreign_zipf(lemma, group))
+        for name, group in _LANGUAGE_GROUPS.items()
     }
+    return spelt_alike | {"romance_stem": frequency.stem_zipf(lemma, _ROMANCE)}
 
 
 def _shape(word: str, lemma: str) -> dict[str, float]:

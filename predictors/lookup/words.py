@@ -12,7 +12,13 @@ from predictors.arrays import Flags, Floats
 from predictors.errors import InputError
 from predictors.lookup import trees
 from predictors.lookup.examples import FOLDS, Examples
-from predictors.lookup.features import Table, feature_names, feature_table, prior_logits
+from predictors.lookup.features import (
+    FEATURES_VERSION,
+    Table,
+    feature_names,
+    feature_table,
+    prior_logits,
+)
 from predictors.lookup.interface import Fit, Kind, Progress
 from predictors.lookup.pilot import fit_line, line_logits
 from predictors.text.document import Document
@@ -33,13 +39,18 @@ class WordScorer:
         return by_row[table.rows]
 
     def write(self, folder: Path) -> None:
-        fields = {"features": feature_names(), "line": self.line, "trees": self.forest.trees}
+        fields = {
+            "features_version": FEATURES_VERSION,
+            "features": feature_names(),
+            "line": self.line,
+            "trees": self.forest.trees,
+        }
         (folder / _FILE).write_text(json.dumps(fields, separators=(",", ":")), encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "WordScorer":
         fields = json.loads((folder / _FILE).read_bytes())
-        if fields["features"] != feature_names():
+        if fields["features_version"] != FEATURES_VERSION:
             raise InputError(f"{folder} was trained on other word features. Train it again.")
         return cls(fields["line"], trees.Forest(fields["trees"]))
 

@@ -1,0 +1,76 @@
+"""Time the two steps of a prediction on real articles: python benchmarks/lookup_speed.py DATA"""
+
+import argparse
+import csv
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from predictors.lookup import LookupModel, load_model
+from predictors.lookup.logistic import sigmoid
+from predictors.lookup.personal import HISTORY_LENGTH, Learner, Observation, lemma_keys
+from predictors.text import Document, analyse
+
+ARTICLE_TOKENS = 700  # about 600 words
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def time_logits(model: LookupModel, documents: Sequence[Document]) -> None:
+    first, *rest = documents
+    print(
+        f"first article, loading the word lists: {cpu_seconds(lambda: model.logits([first])):.1f} s"
+    )
+    tokens = sum(len(document.tokens) for document in rest)
+    for words in ("new to the process", "seen before"):
+        seconds = cpu_seconds(lambda: [model.logits([document]) for document in rest])
+        print(f"{len(rest)} articles one by one, words {words}: {tokens / seconds:,.0f} tokens/s")
+
+
+def simulated_readings(model: LookupModel, documents: Sequence[Document]) -> list[Observation]:
+    """The articles cut into equal lengths, and clicked on as the model expects."""
+    logits = np.concatenate(model.logits(documents))
+    lemmas = np.concatenate([lemma_keys(document) for document in documents])
+    content = np.array([token.content for document in documents for token in document.tokens])
+    clicks = np.random.default_rng(0).random(len(logits)) < sigmoid(logits)
+    labels = np.where(content, clicks, -100).astype(np.int8)
+    cuts = (slice(n * ARTICLE_TOKENS, (n + 1) * ARTICLE_TOKENS) for n in range(HISTORY_LENGTH + 1))
+    return [Observation(logits[cut], labels[cut], lemmas[cut], logits[cut] > -2) for cut in cuts]
+
+
+def time_personal_step(model: LookupModel, documents: Sequence[Document]) -> None:
+    *history, current = simulated_readings(model, documents)
+    learner = Learner("es", "B1", None)
+
+    def step() -> None:
+        model.personal.probabilities(current.logits, current.lemmas, learner, history)
+
+    median = statistics.median(cpu_seconds(step) for _ in range(300))
+    print(
+        f"personal step, {len(history)} readings of {ARTICLE_TOKENS} tokens: {1000 * median:.2f} ms"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds wikinews/")
+    parser.add_argument("--model", default="default")
+    arguments = parser.parse_args()
+    path = arguments.data / "wikinews" / "wikinews_2019.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        documents = [analyse(row["text"]) for row in csv.DictReader(file)]
+    model = load_model(arguments.model)
+    print("CPU time")
+    time_logits(model, documents)
+    time_personal_step(model, documents)
+
+
+if __name__ == "__main__":
+    main()
