@@ -95,10 +95,13 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def _decode(line: bytes) -> dict[str, Any]:
     advice = "A DLU file has one whole JSON object a line."
+    not_utf8 = "not UTF-8 text. Save the file as UTF-8."
+    if b"\0" in line:  # UTF-16 can otherwise pass for UTF-8.
+        raise InputError(not_utf8)
     try:
         fields = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise InputError("not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(not_utf8) from None
     except json.JSONDecodeError as error:
         raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}). {advice}") from None
     except ValueError:
