@@ -1,14 +1,10 @@
 """The Celery application. The runtime app imports it, which binds every `@shared_task` to it."""
 
 import os
-import warnings
 
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "readassist.settings")
-
-# Tasks name their own queue, which works until Celery 6; pyproject.toml stays below that.
-warnings.filterwarnings("ignore", r"\s*The 'queue' task attribute is deprecated")
 
 app = Celery("readassist")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -82,9 +82,9 @@ def _is_often_literal(verb: str, verb_senses: Counter[str]) -> bool:
 
 
 def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
-    """The examples that use this word. The others use its synonyms, and are a last resort."""
-    if len(synset.examples) < 2:
-        return synset.examples
+    """The examples that use this word. One that uses a synonym would puzzle a learner."""
+    if not synset.examples:
+        return []
     first = lemma.split()[0]
     stem = re.sub(r"(?<=..)[ey]$", "", first)
     starts = [f" {form}" for form in (stem, *_irregular_forms(synset.pos).get(first, ()))]
@@ -93,7 +93,7 @@ def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
         for example in synset.examples
         if any(start in f" {example.lower()}" for start in starts)
     ]
-    return own[:_MOST_EXAMPLES] or synset.examples[:1]
+    return own[:_MOST_EXAMPLES]
 
 
 @cache

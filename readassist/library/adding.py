@@ -78,7 +78,7 @@ def save_version(article: Article, body: str, *, starts_with_title: bool) -> Non
         analyser_version=ANALYSER_VERSION,
         starts_with_title=starts_with_title,
         word_count=_word_count(document),
-        lead=Truncator(body.partition("\n")[0]).chars(200),
+        lead=_lead(body),
     )
     article.current_version = version
     article.save(update_fields=["current_version"])
@@ -109,6 +109,13 @@ def _fingerprint(body: str) -> str:
     """The same for copies that differ only in spacing, case or punctuation."""
     letters = "".join(filter(str.isalnum, normalise(body).casefold()))
     return hashlib.sha256(letters.encode()).hexdigest()
+
+
+def _lead(body: str) -> str:
+    """The start of the first paragraph that is too long to be a caption or a byline."""
+    paragraphs = body.split("\n\n")
+    prose = (paragraph for paragraph in paragraphs if len(paragraph) > 80)
+    return Truncator(next(prose, paragraphs[0])).chars(200)
 
 
 def _word_count(document: Document) -> int:

@@ -86,10 +86,6 @@ class EventQuerySet(models.QuerySet["Event"]):
     def lookups(self) -> "EventQuerySet":
         return self.filter(kind=Kind.LOOKUP)
 
-    def record(self, event: "Event") -> None:
-        """Append an event. A retry has the same client id, and counts once."""
-        self.bulk_create([event], ignore_conflicts=True)
-
 
 class Event(models.Model):
     """Something that a learner did. Rows are only ever added: the database refuses an update."""
@@ -120,6 +116,14 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} in reading {self.reading_id}"
+
+    def append(self) -> None:
+        """Add this to the log. A retry has the same client id, and counts once."""
+        Event.objects.bulk_create([self], ignore_conflicts=True)
+
+    @property
+    def span(self) -> range:
+        return range(self.start or 0, self.end or 0)
 
 
 class Evidence(models.Model):

@@ -36,21 +36,20 @@ def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
 
 
 def _resume(reading: Reading, learner: User) -> set[int]:
-    Event.objects.record(
-        Event(
-            learner=learner,
-            reading=reading,
-            client_id=uuid.uuid4(),
-            kind=Kind.RESUMED,
-            highlights_on=learner.highlights_on,
-        )
-    )
-    spans = Event.objects.lookups().filter(reading=reading).values_list("start", "end")
-    return {index for start, end in spans for index in range(start, end)}
+    Event(
+        learner=learner,
+        reading=reading,
+        client_id=uuid.uuid4(),
+        kind=Kind.RESUMED,
+        highlights_on=learner.highlights_on,
+    ).append()
+    lookups = Event.objects.lookups().filter(reading=reading).only("start", "end")
+    return {index for lookup in lookups for index in lookup.span}
 
 
 def _begin(learner: User, article: Article, number: int) -> Reading:
     version_id = article.current_version_id
+    assert version_id is not None
     document = document_of(version_id)
     model_id, logits = Scores.objects.to_serve(version_id)
     personal, threshold = personal_step_of(model_id)

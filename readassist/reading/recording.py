@@ -11,10 +11,10 @@ def record(event: Event) -> None:
     """Commit an event before returning."""
     if event.kind == Kind.LOOKUP:
         # A learner is waiting. The page soon reports its progress, which refreshes the evidence.
-        Event.objects.record(event)
+        event.append()
         return
     with transaction.atomic():
-        Event.objects.record(event)
+        event.append()
         if event.kind == Kind.TOGGLED:
             User.objects.filter(pk=event.learner_id).update(highlights_on=event.highlights_on)
         if event.kind == Kind.FINISHED:

@@ -33,7 +33,7 @@ def run(job_id: int) -> None:
         TrainingJob.objects.get(pk=job_id).fail(cause)
 
 
-def fail_abandoned() -> None:
+def fail_abandoned(**_: object) -> None:
     with advisory_lock(_LEASE, wait=False) as nobody_is_training:
         if nobody_is_training:
             _fail_running()

@@ -33,11 +33,15 @@ const panel = (() => {
 
   function close() {
     if (!current) return;
-    if (element.contains(document.activeElement)) current.focus({ preventScroll: true });
+    if (element.contains(document.activeElement)) focusText();
     current.classList.remove("current");
     current = null;
     element.classList.remove("open");
     meaning.replaceChildren();
+  }
+
+  function focusText() {
+    text.querySelector("[tabindex]").focus({ preventScroll: true });
   }
 
   function showTrouble(message) {
@@ -79,7 +83,7 @@ const panel = (() => {
     if (word) lookUp(word);
   });
   trouble.querySelector("button").addEventListener("click", () => {
-    current.focus({ preventScroll: true });
+    focusText();
     lookUp(current);
   });
   document.getElementById("close").addEventListener("click", close);

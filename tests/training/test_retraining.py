@@ -1,12 +1,16 @@
+import random
+
 import pytest
 
 from predictors.lookup import EncoderUnavailable, load_model, train_model
+from readassist.library.importers.samples import FOLDER
+from readassist.reading.models import Reading
 from readassist.scoring import scorer, versions
 from readassist.scoring.models import ModelVersion
 from readassist.training import jobs, retraining, tasks
 from readassist.training.models import Status, TrainingJob
-from tests.support.log import Reader
-from tests.support.simulation import write_simulated
+from tests.support.log import Reader, make_article, make_user
+from tests.support.simulation import looks_up, write_simulated
 
 pytestmark = pytest.mark.django_db
 
@@ -48,6 +52,23 @@ def test_a_clear_winner_is_served_and_its_equal_does_not_replace_it(
     assert second.status == Status.REJECTED
     assert "Against frequency" in second.log
     assert versions.active_version() == first.promoted
+
+
+def test_the_sites_own_clicks_can_earn_a_promotion(retrain, command):
+    paths = sorted(FOLDER.glob("b*.txt"))
+    articles = [make_article(path.stem, path.read_text(encoding="utf-8")) for path in paths]
+    command("activate_model", "frequency")
+    draw = random.Random(0)
+    for number in range(45):
+        level = draw.choice(["B1", "B2", "C1"])
+        reader = Reader(make_user(f"u{number}", cefr_self=level), draw.choice(articles))
+        for index, token in enumerate(reader.tokens):
+            if token.content and looks_up(token, level, draw):
+                reader.post("lookup", start=index)
+        reader.read()
+    job = retrain()
+    assert job.status == Status.PROMOTED, job.log
+    assert Reading.objects.filter(started_at__gt=job.promoted.data_cutoff).count() == 9
 
 
 def test_a_choice_made_during_training_stands(pool, retrain, command, monkeypatch):

@@ -43,8 +43,7 @@ def records(kind: Kind) -> Callable[[Answer], View]:
 
 @records(Kind.LOOKUP)
 def look_up(reading: Reading, event: Event) -> HttpResponse:
-    assert event.start is not None and event.end is not None
-    word = explain(document_of(reading.version_id), event.start, event.end)
+    word = explain(document_of(reading.version_id), event.span.start, event.span.stop)
     return HttpResponse(render_to_string("reading/panel.html", {"word": word}))
 
 

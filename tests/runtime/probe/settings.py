@@ -12,6 +12,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = ["whitenoise.middleware.WhiteNoiseMiddleware"]
 ROOT_URLCONF = "tests.runtime.probe.urls"
+CELERY_TASK_ROUTES = {"tests.runtime.probe.tasks.train": {"queue": "training"}}
 if os.environ.get("PROBE_TICKS"):
     CELERY_BEAT_SCHEDULE = {
         "tick": {"task": "tests.runtime.probe.tasks.note", "schedule": 0.2, "args": ["tick"]}

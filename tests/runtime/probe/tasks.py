@@ -11,7 +11,7 @@ def note(text):
         print(text, file=notes)
 
 
-@shared_task(queue="training")
+@shared_task
 def train(seconds):
     note("training")
     subprocess.run([sys.executable, "-m", "readassist", "probe", "hold", str(seconds)], check=True)

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from kombu.exceptions import OperationalError
 
-from readassist.runtime.workers import worker_for
+from readassist.runtime.workers import worker_for, worker_running
 from readassist.training import jobs, tasks
 from readassist.training.models import Status, TrainingJob
 
@@ -30,26 +30,34 @@ class Command(BaseCommand):
             raise CommandError("--encoder is for --model contextual.")
         if encoder and Path(encoder).is_dir():
             encoder = str(Path(encoder).resolve())  # The worker has another working folder.
-        with worker_for("training"):
-            if TrainingJob.objects.unfinished().exists():
-                self.stdout.write("This job will start when the one before it ends.")
-            job = TrainingJob.objects.create(kind=model or "", encoder=encoder)
-            try:
-                tasks.train.delay(job.pk)
-            except OperationalError as error:
-                job.fail(f"the queue cannot be reached ({error}).")
-            self._follow(job)
+        jobs.fail_abandoned()
+        if TrainingJob.objects.unfinished().exists():
+            self.stdout.write("An earlier job comes first.")
+        job = TrainingJob.objects.create(kind=model or "", encoder=encoder)
+        self.shown = 0
+        try:
+            # Should the worker go away, another is started. A job sent twice runs once.
+            while job.finished_at is None:
+                with worker_for("training"):
+                    tasks.train.delay(job.pk)
+                    self._follow(job)
+        except OperationalError as error:
+            job.fail(f"the queue cannot be reached ({error}).")
+            self._show_progress(job)
+        finally:
+            if TrainingJob.objects.filter(pk=job.pk, status=Status.QUEUED).exists():
+                job.fail("the command was stopped before a worker took the job.")
         if job.status == Status.FAILED:
             sys.exit(1)
 
     def _follow(self, job: TrainingJob) -> None:
-        shown = 0
-        while True:
-            job.refresh_from_db()
-            self.stdout.write(job.log[shown:], ending="")
-            self.stdout.flush()
-            shown = len(job.log)
-            if job.finished_at is not None:
-                return
+        while job.finished_at is None and worker_running("training"):
             time.sleep(_POLL_SECONDS)
             jobs.fail_abandoned()
+            self._show_progress(job)
+
+    def _show_progress(self, job: TrainingJob) -> None:
+        job.refresh_from_db()
+        self.stdout.write(job.log[self.shown :], ending="")
+        self.stdout.flush()
+        self.shown = len(job.log)

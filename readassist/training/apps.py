@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class TrainingConfig(AppConfig):
+    name = "readassist.training"
+
+    def ready(self) -> None:
+        from readassist.runtime.signals import site_starting
+        from readassist.training.jobs import fail_abandoned
+
+        site_starting.connect(fail_abandoned)

@@ -1,0 +1,218 @@
+import itertools
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.browser import PASSWORD, open_article, sign_up, word
+from tests.support.log import TITLE
+
+NAMES = (f"reader{number}" for number in itertools.count())
+LONG = "Shackleton"
+
+
+@pytest.fixture
+def reading(new_page):
+    def start(title=TITLE, **options):
+        page = new_page(**options)
+        page.name = next(NAMES)
+        sign_up(page, page.name)
+        open_article(page, title)
+        return page
+
+    return start
+
+
+@pytest.fixture
+def events(sql):
+    def of(page, kind, column="start"):
+        query = f"""SELECT {column} FROM reading_event e JOIN accounts_user u ON u.id = learner_id
+            WHERE username = %s AND kind = %s ORDER BY e.id"""
+        return [value for (value,) in sql(query, page.name, kind)]
+
+    return of
+
+
+def headword(page):
+    return expect(page.locator("#meaning h2"))
+
+
+def finish(page):
+    page.get_by_role("button", name="I have finished").click()
+    expect(page.locator("h1")).to_have_text("Well done")
+
+
+def test_the_keyboard_alone_looks_up_a_word(reading):
+    page = reading()
+    focused = expect(page.locator(":focus"))
+    page.get_by_label("Highlights").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator('[data-p="1"] :focus')).to_be_visible()
+    for key in ("ArrowUp", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    headword(page).to_contain_text("curb")
+    page.keyboard.press("ArrowRight")
+    focused.to_have_text("the")
+    page.keyboard.press("Tab")
+    focused.to_have_id("meaning")
+    page.keyboard.press("Escape")
+    expect(page.locator("#meaning")).to_be_hidden()
+    focused.to_have_text("the")
+
+
+def test_on_a_phone_the_last_word_and_its_meaning_are_both_in_view(reading):
+    page = reading(LONG, width=375, height=667, has_touch=True)
+    last = page.locator("[data-i]").last
+    last.evaluate("word => word.scrollIntoView({block: 'end'})")
+    last.tap()
+    headword(page).to_be_in_viewport()
+    box = last.bounding_box()
+    assert 0 < box["y"] < page.locator("#panel").bounding_box()["y"] - box["height"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_punctuation_wraps_with_its_word_at_any_width(reading, site, tmp_path):
+    (tmp_path / "stop.txt").write_text("Shouting\n\n" + '"Stop," she said. “No (never),” ' * 30)
+    site.run("import_articles", tmp_path / "stop.txt")
+    page = reading("Shouting")
+    strays = page.locator("#text p").evaluate("""paragraph => {
+        const top = (node, at) => {
+            const range = new Range();
+            range.setStart(node, at);
+            range.setEnd(node, at + 1);
+            return range.getBoundingClientRect().top;
+        };
+        const letters = [...paragraph.childNodes].map((node) => node.firstChild ?? node)
+            .flatMap((node) => [...node.data].map((letter, at) => ({letter, node, at})));
+        const strays = [];
+        for (let width = 200; width < 400; width += 7) {
+            paragraph.style.width = `${width}px`;
+            letters.slice(1).forEach((b, i) => {
+                const a = letters[i], joined = a.letter !== " " && b.letter !== " ";
+                if (joined && top(a.node, a.at) !== top(b.node, b.at)) strays.push(width);
+            });
+        }
+        return strays;
+    }""")
+    assert strays == []
+
+
+def test_only_paragraphs_that_stayed_in_view_are_seen(reading, events):
+    page = reading(LONG, width=375, height=667)
+    page.wait_for_timeout(1200)
+    page.locator("#finish").scroll_into_view_if_needed()
+    page.wait_for_timeout(1200)
+    count = page.locator("[data-p]").count()
+    finish(page)
+    seen = set(itertools.chain(*events(page, "seen", "paragraphs")))
+    assert 0 in seen
+    assert count // 2 not in seen
+    assert seen < set(range(count))
+
+
+def test_leaving_the_page_reports_what_was_seen(reading, events):
+    page = reading()
+    page.wait_for_timeout(1200)
+    page.get_by_role("link", name="Library").click()
+    page.wait_for_timeout(500)
+    assert set(itertools.chain(*events(page, "seen", "paragraphs"))) == {0, 1, 2, 3}
+
+
+def test_highlights_turn_off_and_stay_off(reading, events):
+    page = reading(LONG)
+    mark = expect(page.locator("p .highlight").first)
+    mark.to_have_css("text-decoration-line", "underline")
+    with page.expect_response("**/highlights"):
+        page.get_by_label("Highlights").uncheck()
+    page.reload()
+    mark.to_have_css("text-decoration-line", "none")
+    mark.to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    assert events(page, "toggled", "e.highlights_on") == [False]
+
+
+def test_quick_clicks_all_count_and_a_double_click_counts_once(reading, events):
+    page = reading()
+    word(page, "mayor").dblclick()
+    page.locator("[data-i]").evaluate_all("words => words.slice(2, 6).forEach((w) => w.click())")
+    headword(page).to_contain_text("export")
+    expect(page.locator(".looked-up")).to_have_count(5)
+    assert len(events(page, "lookup")) == 5
+
+
+def test_a_click_on_a_dropped_connection_arrives_once(reading, events):
+    page = reading()
+    page.context.set_offline(True)
+    word(page, "boon").click()
+    expect(page.locator("#trouble")).to_contain_text("Check your connection")
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Try again").click()
+    headword(page).to_contain_text("boon")
+    finish(page)
+    assert len(events(page, "lookup")) == 1
+
+
+def test_an_expired_session_leads_back_to_the_article(reading):
+    page = reading()
+    address = page.url
+    page.context.clear_cookies(name="sessionid")
+    word(page, "boon").click()
+    page.get_by_label("User name").fill(page.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page).to_have_url(address)
+
+
+def test_reading_works_with_the_workers_down(reading, site, events):
+    workers = [site.children()[role] for role in ("short", "training")]
+    for worker in workers:
+        worker.suspend()
+    try:
+        page = reading(LONG)
+        page.locator(".highlight").first.click()
+        headword(page).to_be_visible()
+        finish(page)
+    finally:
+        for worker in workers:
+            worker.resume()
+    assert len(events(page, "lookup")) == 1
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+def test_no_page_has_an_accessibility_violation(new_page, width, scheme):
+    page = new_page(width, color_scheme=scheme)
+
+    def check():
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+
+    for address in ("/", "/sign-in/", "/sign-up/", "/recover/"):
+        page.goto(address)
+        check()
+    sign_up(page, next(NAMES))
+    check()
+    open_article(page, TITLE)
+    word(page, "called").click()
+    headword(page).to_be_visible()
+    check()
+    page.keyboard.press("Escape")
+    finish(page)
+    check()
+
+
+def test_the_printed_link_makes_the_administrator_and_the_web_stays_light(site, new_page):
+    page = new_page()
+    sign_up(page, "boss", address=re.search(r"http\S+/invitations/\S+", site.output)[0])
+    page.get_by_role("link", name="Site", exact=True).click()
+    expect(page.locator("main")).to_contain_text("active")
+    for address in ("/settings/", "/settings/password/", "/healthz", "/nowhere"):
+        page.goto(address)
+    open_article(page, TITLE)
+    word(page, "boon").click()
+    finish(page)
+    web = site.children()["web"]
+    processes = [web, *web.children(recursive=True)]
+    loaded = " ".join(part.path for process in processes for part in process.memory_maps())
+    assert "/numpy/" in loaded
+    assert not re.search("/(torch|tokenizers|safetensors|sklearn)/", loaded)
