@@ -116,7 +116,9 @@ def _check_storable(value: object, name: str) -> None:
     if isinstance(value, str) and _UNSTORABLE.search(value):
         raise InputError(f"{name!a} holds a NUL character or a lone surrogate. Remove it.")
     if isinstance(value, float) and not math.isfinite(value):
-        raise InputError(f"{name!a} holds NaN or infinity. Write null for a missing value.")
+        raise InputError(
+            f"{name!a} holds NaN or infinity. Give a value, or null if it is optional."
+        )
     if isinstance(value, Mapping):
         value = [*value, *value.values()]
     if isinstance(value, list | tuple):
@@ -143,7 +145,7 @@ def _order(value: Any) -> int:
     if not _is_whole(value) or not -_ORDER_LIMIT <= value < _ORDER_LIMIT:
         raise InputError(
             f"'order' must be a whole number that fits 32 bits, not {reprlib.repr(value)}. "
-            "It counts a learner's readings: 0, 1, 2..."
+            "It counts a learner's readings, without quotes: 0, 1, 2..."
         )
     return int(value)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from predictors.lexicon import wordnet
@@ -11,6 +12,7 @@ from predictors.lexicon import wordnet
 # WordNet's lexicographer files: animal, body, food and plant; then artifact, object and substance.
 _LIVING_FILES = frozenset({5, 8, 13, 20})
 _CONCRETE_FILES = _LIVING_FILES | {6, 17, 27}
+_WORD = re.compile("[a-z]+")
 
 
 class Place(NamedTuple):
@@ -50,8 +52,8 @@ def gloss_counts() -> Counter[str]:
     """How often each word is used to define or illustrate others."""
     counts: Counter[str] = Counter()
     for suffix in wordnet.FILE_SUFFIXES.values():
-        glosses = " ".join(line.partition("|")[2] for line in wordnet.lines(f"data.{suffix}"))
-        counts.update(re.findall("[a-z]+", glosses.lower()))
+        glosses = (line.partition("|")[2].lower() for line in wordnet.lines(f"data.{suffix}"))
+        counts.update(chain.from_iterable(map(_WORD.findall, glosses)))
     return counts
 
 

@@ -1,5 +1,6 @@
 """A transformer encoder with one output a token. Importing this imports torch."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -85,6 +86,9 @@ class Encoder:
         with _quietly():
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
+        # safetensors writes files that only their owner can read, whatever the umask.
+        for weights in folder.glob("*.safetensors"):
+            shutil.copymode(folder / "config.json", weights)
 
 
 @contextmanager

@@ -65,7 +65,9 @@ def test_a_saved_model_loads_as_it_was_and_saves_again(model, readings, tmp_path
     assert (loaded.kind, loaded.threshold) == (model.kind, model.threshold)
     assert loaded.metadata == model.metadata | {"data_cutoff": "2026-01-02"}
     assert_same(score_records(loaded, readings), score_records(model, readings))
-    assert {path.suffix for path in (tmp_path / "b").iterdir()} <= {".json", ".safetensors"}
+    files = list((tmp_path / "b").iterdir())
+    assert {path.suffix for path in files} <= {".json", ".safetensors"}
+    assert len({path.stat().st_mode for path in files}) == 1
 
 
 def test_scores_ignore_a_readings_own_labels_and_later_ones(model, readings):
