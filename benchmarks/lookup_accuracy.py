@@ -1,4 +1,4 @@
-"""Cross-validate a model over learners: python benchmarks/lookup_accuracy.py DATA"""
+"""Cross-validate a model over learners: python -m benchmarks.lookup_accuracy DATA"""
 
 import argparse
 import time

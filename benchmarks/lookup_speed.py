@@ -1,4 +1,4 @@
-"""Time the two steps of a prediction on real articles: python benchmarks/lookup_speed.py DATA"""
+"""Time the two steps of a prediction on real articles: python -m benchmarks.lookup_speed DATA"""
 
 import argparse
 import csv

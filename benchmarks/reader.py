@@ -1,7 +1,7 @@
 """Time start-up, importing, opening an article and a click, against the real `serve`.
 
-python -m benchmarks.reader DATA, where DATA holds wikinews/. Times are taken by one client on
-loopback, so they include a little more than the server's own time. Exits with 1 over a budget.
+python -m benchmarks.reader DATA, where DATA holds wikinews/. One client on loopback takes each
+request's round trip, and the server's own time from its header. Exits with 1 over a budget.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import uuid
 from collections.abc import Callable
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import django
@@ -29,6 +29,11 @@ CLICKS_A_READING = 25
 CSRF_TOKEN = "b" * 32
 MOST = {"open_ms": 15, "reopen_ms": 15, "click_ms": 5}
 MOST_PAGE_KB, MOST_FIRST_START, MOST_LATER_START, LEAST_WORDS_A_SECOND = 100, 60, 10, 3000
+
+
+class Timing(NamedTuple):
+    server: float
+    round_trip: float
 
 
 class Visitor:
@@ -43,13 +48,14 @@ class Visitor:
             "X-CSRFToken": CSRF_TOKEN,
         }
 
-    def fetch(self, path: str, times: list[float], form: dict[str, Any] | None = None) -> bytes:
+    def fetch(self, path: str, times: list[Timing], form: dict[str, Any] | None = None) -> bytes:
         body = form and urlencode(form).encode()
         start = time.perf_counter()
         self.connection.request("POST" if form else "GET", path, body or None, self.headers)
         response = self.connection.getresponse()
         content = response.read()
-        times.append(1000 * (time.perf_counter() - start))
+        round_trip = 1000 * (time.perf_counter() - start)
+        times.append(Timing(float(response.headers["Server-Timing"].split("=")[1]), round_trip))
         if response.status != 200:
             raise RuntimeError(f"{path} answered {response.status}")
         return content
@@ -111,7 +117,9 @@ def count_queries(client: Any, article: Any) -> dict[str, int]:
     return {"open": opening, "click": clicking}
 
 
-def read(visitor: Visitor, article: Any, times: dict[str, list[float]], draw: random.Random) -> int:
+def read(
+    visitor: Visitor, article: Any, times: dict[str, list[Timing]], draw: random.Random
+) -> int:
     """Open, click and reload. Returns the bytes of the page with all that it loads."""
     packed = visitor.fetch(f"/articles/{article.pk}/", times["open_ms"])
     page = gzip.decompress(packed).decode()
@@ -131,7 +139,7 @@ def measure_pages(site: Site) -> dict[str, Any]:
     earlier = list(articles.filter(current_version__word_count__range=(300, 569)))
     draw = random.Random(0)
     clients = [seasoned_learner(f"learner{n}", earlier, draw) for n in range(LEARNERS + 1)]
-    times: dict[str, list[float]] = {name: [] for name in MOST}
+    times: dict[str, list[Timing]] = {name: [] for name in MOST}
     sizes = []
     for client in clients[1:]:
         visitor = Visitor(site.port, client.cookies["sessionid"].value)
@@ -139,8 +147,9 @@ def measure_pages(site: Site) -> dict[str, Any]:
     return {
         **{
             name: {
-                "median": round(statistics.median(values), 2),
-                "p95": round(statistics.quantiles(values, n=20)[-1], 2),
+                "median": round(statistics.median(t.server for t in values), 2),
+                "p95": round(statistics.quantiles((t.server for t in values), n=20)[-1], 2),
+                "round_trip_median": round(statistics.median(t.round_trip for t in values), 2),
                 "requests": len(values),
             }
             for name, values in times.items()

@@ -1,6 +1,6 @@
 """Measure the analyser's accuracy on gold-tagged Wikinews, and its speed on ordinary and odd text.
 
-python benchmarks/tagging.py DATA, where DATA holds gum-news/ and wikinews/.
+python -m benchmarks.tagging DATA, where DATA holds gum-news/ and wikinews/.
 """
 
 import argparse

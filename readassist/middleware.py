@@ -1,3 +1,4 @@
+import time
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +8,18 @@ View = Callable[[HttpRequest], HttpResponse]
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+
+
+def server_timing(get_response: View) -> View:
+    """Tell the browser's developer tools, and the benchmark, how long the answer took."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        start = time.perf_counter()
+        response = get_response(request)
+        response["Server-Timing"] = f"total;dur={1000 * (time.perf_counter() - start):.2f}"
+        return response
+
+    return middleware
 
 
 def private_pages(get_response: View) -> View:

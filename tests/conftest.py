@@ -23,11 +23,6 @@ def empty_file_storage():
         shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)
 
 
-def pytest_configure(config):
-    # pytest resets the filter that readassist/celery.py sets.
-    config.addinivalue_line("filterwarnings", r"ignore:\s*The 'queue' task attribute")
-
-
 def pytest_unconfigure():
     if on_test_settings():
         shutil.rmtree(settings.HOME, ignore_errors=True)

@@ -19,6 +19,7 @@ _REQUIRED = ("user_id", "doc_id", "order", "tokens", "labels")
 _FIELDS = ("user_id", "doc_id", "order", "l1", "cefr_self", "cefr_estimated", "tokens", "labels")
 _UNKNOWN = frozenset({"", "unk", "unknown", "n/a", "null", "none"})
 _ORDER_LIMIT = 2**31
+_ORDER_ADVICE = "It counts a learner's readings, without quotes: 0, 1, 2..."
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -65,8 +66,11 @@ def read_records(path: str | Path) -> Iterator[Record]:
 
 
 def parse_record(fields: Mapping[str, Any]) -> Record:
-    if missing := [name for name in _REQUIRED if fields.get(name) is None]:
+    if missing := [name for name in _REQUIRED if name not in fields]:
         raise InputError(f"missing field {', '.join(map(repr, missing))}.")
+    if empty := [name for name in _REQUIRED if fields[name] is None]:
+        remedy = _ORDER_ADVICE if empty[0] == "order" else "Every reading needs a value for it."
+        raise InputError(f"{empty[0]!r} is null. {remedy}")
     for name, value in fields.items():
         _check_storable([name, value], name)
     tokens = _tokens(fields["tokens"])
@@ -87,7 +91,8 @@ def parse_record(fields: Mapping[str, Any]) -> Record:
 def _numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     try:
         with path.open("rb") as file:
-            numbered = enumerate(file, start=1)
+            # A lone carriage return ends a line too.
+            numbered = enumerate((line for part in file for line in part.splitlines()), start=1)
             yield from ((n, line) for n, line in numbered if line.strip(b"\xef\xbb\xbf \t\r\n"))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
@@ -98,6 +103,11 @@ def _decode(line: bytes) -> dict[str, Any]:
     not_utf8 = "not UTF-8 text. Save the file as UTF-8."
     if b"\0" in line:  # UTF-16 can otherwise pass for UTF-8.
         raise InputError(not_utf8)
+    if line.lstrip(b"\xef\xbb\xbf \t").startswith(b"["):
+        raise InputError(
+            f"this starts a JSON array. {advice} Convert an array of readings with: "
+            "jq -c '.[]' FILE > NEW_FILE"
+        )
     try:
         fields = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
@@ -145,7 +155,7 @@ def _order(value: Any) -> int:
     if not _is_whole(value) or not -_ORDER_LIMIT <= value < _ORDER_LIMIT:
         raise InputError(
             f"'order' must be a whole number that fits 32 bits, not {reprlib.repr(value)}. "
-            "It counts a learner's readings, without quotes: 0, 1, 2..."
+            f"{_ORDER_ADVICE}"
         )
     return int(value)
 

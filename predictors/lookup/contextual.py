@@ -62,7 +62,7 @@ def _load_encoder(name: str) -> "Encoder":
     except ImportError as error:
         raise EncoderUnavailable(
             f"The contextual model needs torch and transformers ({error}). Install them with "
-            "`pip install 'readassist[neural]'`, or use the words model."
+            '`pip install ".[neural]"` in the checkout, or use the words model.'
         ) from error
     return Encoder.load(name)
 

@@ -34,7 +34,7 @@ def train_model(
     if kind not in KINDS:
         raise InputError(f"There is no kind of model called {kind!r}. Choose {', '.join(KINDS)}.")
     trainer = KINDS[kind].prepare(Options(encoder, progress))
-    progress(f"Preparing {len(train):,} readings")
+    progress(f"Training {kind} on {len(train):,} readings")
     examples = gather(train)
     pilot = run_pilot(examples)
     fit = trainer(examples, pilot.offsets)

@@ -10,7 +10,7 @@ from predictors.text.tagging import tag_sentences
 from predictors.text.tokeniser import token_spans
 
 # Stored with analysed articles. Raise it when tokens, tags or lemmas change.
-ANALYSER_VERSION = "1"
+ANALYSER_VERSION = "2"
 
 _Span = tuple[int, int]
 

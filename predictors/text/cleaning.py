@@ -6,11 +6,16 @@ from itertools import pairwise
 import regex
 
 PARAGRAPH_BREAK = "\n\n"
+# A picture with its style, skin tone or flag tags. Joiners make one emoji of several.
+_PICTURE = r"\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?"
+_TAGGED_FLAG = r"\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f"
+EMOJI = rf"(?:{_TAGGED_FLAG}|{_PICTURE}(?:\u200d{_PICTURE})*+)"
 
 _LIGATURES = str.maketrans({mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"})
 _LINE_BREAK = regex.compile(r"\r\n|[\r\v\f\x85\u2028]")
 _INVISIBLE = regex.compile(
-    r"\xad\n(?=\p{Ll})"  # a soft hyphen that broke the line
+    rf"{EMOJI}(*SKIP)(*FAIL)"  # what is invisible in an emoji changes its picture
+    r"|\xad\n(?=\p{Ll})"  # a soft hyphen that broke the line
     r"|\x1b\[[\d;]{0,20}m"  # a terminal's colour code
     r"|(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]"
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from predictors.text import claws
 from predictors.text.candidates import Capital, candidates, is_ordinary
 from predictors.text.forms import pieces
+from predictors.text.headlines import missed_verb
 from predictors.text.lemmas import lemma
 from predictors.text.names import Habits, is_name_modifier, read_capitals
 from predictors.text.universal import universal_tags
@@ -29,7 +30,11 @@ def tag_sentences(sentences: Sequence[Sequence[str]]) -> Iterator[list[Tagged]]:
 
 def _tag(forms: Sequence[str], habits: Habits) -> list[Tagged]:
     capitals = read_capitals(forms, habits)
-    tags = claws.best_tags([_options(forms, capitals, index) for index in range(len(forms))])
+    options = [_options(forms, capitals, index) for index in range(len(forms))]
+    tags = claws.best_tags(options)
+    if (verb := missed_verb(forms, tags)) is not None:
+        options[verb] = {"VVZ": 0.0}
+        tags = claws.best_tags(options)
     tagged = []
     for index, pos in enumerate(universal_tags(forms, tags)):
         form, tag = forms[index], tags[index]

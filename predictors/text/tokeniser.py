@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from predictors.text.abbreviations import LEADING, NUMBERING, TRAILING
+from predictors.text.cleaning import EMOJI
 
 _ADDRESS = r"""
     (?i:https?://|ftp://|www\.)
@@ -42,7 +43,7 @@ _TOKEN = regex.compile(
           | \.\p{{Ll}}{_LETTER}*+
           | ['’](?![sS](?!{_LETTER}))\p{{L}}{_LETTER}*+ )*+
   | \.{{2,}} | -{{2,}} | [!?]++ | `` | ''
-  | (?=\S)\p{{RI}}{{2}} | \S[\p{{M}}\p{{Emoji_Modifier}}]*+
+  | (?=\S)\p{{RI}}{{2}} | (?:{EMOJI}|\S)[\p{{M}}\p{{Emoji_Modifier}}]*+
     """,
     regex.VERBOSE,
     abbreviations=sorted(LEADING | TRAILING),

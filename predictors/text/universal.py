@@ -158,8 +158,9 @@ def _ordinal(place: _Place) -> str | None:
 
 
 def _mark(place: _Place) -> str | None:
-    mark = place.word()[-1:]
-    is_symbol = mark and (mark in "%/#@§" or unicodedata.category(mark)[0] == "S")
+    is_symbol = any(
+        mark in "%/#@§" or unicodedata.category(mark)[0] == "S" for mark in place.word()
+    )
     return "SYM" if is_symbol else None
 
 

@@ -2,10 +2,18 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.middleware import AuthenticationMiddleware, LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
+
+from readassist.accounts.sessions import user_of
+
+
+class UserMiddleware(AuthenticationMiddleware):
+    def process_request(self, request: Any) -> None:
+        request.user = SimpleLazyObject(lambda: user_of(request))
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Upper
@@ -97,6 +98,10 @@ class User(AbstractBaseUser):
 
     def has_recovery_code(self, code: str) -> bool:
         return secrets.compare_digest(self.recovery_digest, codes.digest(code))
+
+
+class Session(AbstractBaseSession):
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="sessions")
 
 
 class ResearchConsent(models.Model):

@@ -96,7 +96,8 @@ def _pieces(token: Token) -> list[Word]:
         return []
     pos = "PROPN" if token.is_name else "ADJ"
     pieces = [*(Word(text, text, pos) for text in modifiers), Word(head, head, token.pos)]
-    return [piece for piece in pieces if len(piece.text) > 1][:_MOST_WORDS]
+    # The `19` of a code such as `MiG-19` explains nothing.
+    return [p for p in pieces if len(p.text) > 1 and not p.text.isdigit()][:_MOST_WORDS]
 
 
 def _entries(word: Word, found: Found, *, in_longer_name: bool) -> list[Entry]:

@@ -16,6 +16,7 @@ DATA = Path(__file__).parent / "data"
 _MOST_EXAMPLES = 3
 _PLAIN_ENDINGS = frozenset({"at", "by", "for", "in", "into", "it", "on", "to", "under", "with"})
 _MOST_SENSES_OF_A_NARROW_VERB = 5
+_ROMAN_NUMERAL = re.compile("[ivxlcdm]+", re.IGNORECASE)
 
 
 def all_rows() -> Iterator[Row]:
@@ -36,11 +37,20 @@ def _wordnet_rows() -> Iterator[Row]:
     hidden = {(headword, pos) for headword, pos in _table(DATA / "hidden.tsv")}
     for (headword, pos), senses in _wordnet_senses().items():
         if (headword, pos) not in hidden:
-            row = Row.of(headword, pos, WORDNET, senses)
+            row = Row.of(headword, _tag(headword, pos, senses), WORDNET, senses)
             yield row
             for form in map(fold, _irregular_forms(pos).get(headword, ())):
                 if form != row.form:
                     yield row._replace(key=key_of(form), form=form)
+
+
+def _tag(headword: str, pos: str, senses: Sequence[StoredSense]) -> str:
+    """WordNet files the numbers under adjectives."""
+    return "NUM" if pos == "ADJ" and _is_number([headword, *senses[0].synonyms]) else pos
+
+
+def _is_number(synonyms: Sequence[str]) -> bool:
+    return any(map(str.isdigit, synonyms))
 
 
 def _table(path: Path) -> list[list[str]]:
@@ -58,6 +68,8 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
     for sense in senses:
         synset = by_offset[sense.pos, sense.offset]
         synonyms = [word for word in synset.words if word.lower() != sense.lemma]
+        if _is_number(synset.words):
+            synonyms = [word for word in synonyms if not _ROMAN_NUMERAL.fullmatch(word)]
         stored = StoredSense(
             synset.definition,
             _best_examples(synset, sense.lemma),

@@ -36,6 +36,9 @@ def ordinary_rows(word: Word, found: Found) -> list[Row]:
     for guess in sorted(guesses, key=lambda row: -row.uses):
         if _is_wanted(guess, word, rows):
             rows.append(guess)
+    if word.pos != "VERB":
+        # The noun `payout` is not the verb `pay out`.
+        rows = [row for row in rows if not (row.pos == "VERB" and " " in row.text)]
     return sorted(rows, key=lambda row: _rank(row, word))
 
 

@@ -2,11 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from predictors.errors import InputError
@@ -98,6 +99,9 @@ def _check(draft: Draft) -> None:
     for name, limit in _MAX_LENGTHS.items():
         if len(normalise(getattr(draft, name))) > limit:
             raise InputError(f"the {name} is longer than {limit} characters")
+    # It is already tomorrow in some time zones.
+    if draft.published and draft.published > timezone.now().date() + timedelta(days=1):
+        raise InputError(f"the date {draft.published} is in the future; correct it or leave it out")
     if draft.url:
         try:
             URLValidator(schemes=["http", "https"])(draft.url)

@@ -17,10 +17,10 @@ class Visibility(models.TextChoices):
 
 
 class ArticleQuerySet(models.QuerySet["Article"]):
-    def visible_to(self, user: User | None) -> "ArticleQuerySet":
+    def visible_to(self, user: User | int | None) -> "ArticleQuerySet":
         """The guard on every use of an article's text. `None` stands for the public."""
         public = Q(visibility=Visibility.PUBLIC)
-        return self.filter(public if user is None else public | Q(owner=user.pk))
+        return self.filter(public if user is None else public | Q(owner=user))
 
     def on_shelf(self) -> "ArticleQuerySet":
         return self.filter(is_archived=False)

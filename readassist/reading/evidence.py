@@ -1,14 +1,25 @@
 """Learner state: the recent readings that the personal step learns from."""
 
+from functools import lru_cache
+from typing import Any
+
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
 from readassist.accounts.models import User
 from readassist.library.models import document_of
 from readassist.reading.log import outcomes
 from readassist.reading.models import Evidence, Reading
+from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import unpack
+
+
+@lru_cache(maxsize=1024)
+def lemmas_of(version_id: int) -> NDArray[np.uint32]:
+    return lemma_keys(document_of(version_id))
 
 
 @transaction.atomic(savepoint=False)
@@ -27,18 +38,22 @@ def refresh(reading_id: int) -> None:
         learner_id=reading.learner_id,
         version_id=reading.version_id,
         labels=np.array(outcome.labels, dtype=np.int8).tobytes(),
-        lemmas=lemma_keys(document_of(reading.version_id)).astype("<u4").tobytes(),
+        lemmas=lemmas_of(reading.version_id).astype("<u4").tobytes(),
         highlighted=highlighted.tobytes(),
     ).save()
 
 
-def history(learner: User, model_id: int) -> list[Observation]:
-    """The learner's latest readings as this model scores them, oldest first."""
-    rows = (
-        Evidence.objects.filter(learner=learner.pk, version__scores__model=model_id)
+@Compiled
+def _recent(learner_id: int, model_id: int) -> QuerySet[Evidence, tuple[Any, ...]]:
+    return (
+        Evidence.objects.filter(learner=learner_id, version__scores__model=model_id)
         .order_by("-reading_id")
         .values_list("version__scores__logits", "labels", "lemmas", "highlighted")[:HISTORY_LENGTH]
     )
+
+
+def history(learner: User, model_id: int) -> list[Observation]:
+    """The learner's latest readings as this model scores them, oldest first."""
     return [
         Observation(
             logits=unpack(logits),
@@ -46,5 +61,5 @@ def history(learner: User, model_id: int) -> list[Observation]:
             lemmas=np.frombuffer(lemmas, dtype="<u4"),
             highlighted=np.frombuffer(highlighted, dtype=bool),
         )
-        for logits, labels, lemmas, highlighted in reversed(list(rows))
+        for logits, labels, lemmas, highlighted in reversed(_recent(learner.pk, model_id))
     ]

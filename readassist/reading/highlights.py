@@ -1,26 +1,40 @@
 """Which words to highlight, and which of those to withhold."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
+import numpy as np
+
+from predictors.arrays import Floats, Integers
 from predictors.text import Document
 
 WORDS_PER_HIGHLIGHT = 12
 WITHHOLDING_RATE = 0.2
 
 
-def eligible_tokens(
-    document: Document, probabilities: Sequence[float], threshold: float
-) -> list[int]:
-    """The likeliest look-ups over the threshold: first occurrences, no names, and few."""
+class Candidates(NamedTuple):
+    """The tokens that anyone may have highlighted, and how many of them at most."""
+
+    tokens: Integers
+    most: int
+
+
+def candidates_in(document: Document) -> Candidates:
+    """First occurrences of content words, and no names."""
     first_of_lemma: dict[str, int] = {}
     for index, token in enumerate(document.tokens):
         if token.content and not token.is_name:
             first_of_lemma.setdefault(token.lemma.lower(), index)
-    likely = [index for index in first_of_lemma.values() if probabilities[index] >= threshold]
-    likely.sort(key=lambda index: -probabilities[index])
-    budget = sum(token.is_word for token in document.tokens) // WORDS_PER_HIGHLIGHT
-    return sorted(likely[:budget])
+    words = sum(token.is_word for token in document.tokens)
+    return Candidates(np.fromiter(first_of_lemma.values(), int), words // WORDS_PER_HIGHLIGHT)
+
+
+def eligible_tokens(candidates: Candidates, probabilities: Floats, threshold: float) -> list[int]:
+    """The likeliest look-ups over the threshold."""
+    likely = candidates.tokens[probabilities[candidates.tokens] >= threshold]
+    likeliest = likely[np.argsort(-probabilities[likely], kind="stable")]
+    return sorted(likeliest[: candidates.most].tolist())
 
 
 def shown_tokens(eligible: Iterable[int], seed: str, rate: float = WITHHOLDING_RATE) -> list[int]:

@@ -1,38 +1,42 @@
 """An article's text as HTML in which every word can be clicked."""
 
-from collections.abc import Collection
+from collections.abc import Set
+from functools import lru_cache
 from html import escape
+from itertools import pairwise
 
 from django.utils.safestring import SafeString
 
-from predictors.text import Document
+from readassist.library.models import document_of
 
 
-def paragraphs(
-    document: Document, highlighted: Collection[int], looked_up: Collection[int]
-) -> list[SafeString]:
-    """Each paragraph's inner HTML.
+def paragraphs(version_id: int, highlighted: Set[int], looked_up: Set[int]) -> list[SafeString]:
+    """Each paragraph's inner HTML."""
+    plain, starts = _plain_tokens(version_id)
+    tokens = list(plain)
+    for index in highlighted | looked_up:
+        names = ["highlight"] * (index in highlighted) + ["looked-up"] * (index in looked_up)
+        tokens[index] = tokens[index].replace('">', f'" class="{" ".join(names)}">', 1)
+    return [SafeString("".join(tokens[start:end])) for start, end in pairwise(starts)]
 
-    Words are inline and the text between them is kept, so punctuation wraps with its word.
+
+@lru_cache(maxsize=128)
+def _plain_tokens(version_id: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Each token's HTML, and where each paragraph starts and the last one ends.
+
+    Words are inline and the spaces between them are kept, so punctuation wraps with its word.
     """
-    pieces: list[list[str]] = []
+    pieces: list[str] = []
+    starts: list[int] = []
     position = 0
-    for index, token in enumerate(document.tokens):
-        if token.paragraph == len(pieces):
-            pieces.append([])
-        elif token.start > position:
-            pieces[-1].append(" ")
-        position = token.end
+    for index, token in enumerate(document_of(version_id).tokens):
         html = escape(token.text, quote=False)
         if token.is_word:
-            classes = _classes(index in highlighted, index in looked_up)
-            html = f'<span data-i="{index}"{classes}>{html}</span>'
-        pieces[-1].append(html)
-    return [SafeString("".join(paragraph)) for paragraph in pieces]
-
-
-def _classes(highlighted: bool, looked_up: bool) -> str:
-    if not (highlighted or looked_up):
-        return ""
-    names = ["highlight"] * highlighted + ["looked-up"] * looked_up
-    return f' class="{" ".join(names)}"'
+            html = f'<span data-i="{index}">{html}</span>'
+        if token.paragraph == len(starts):
+            starts.append(index)
+        elif token.start > position:
+            html = f" {html}"
+        position = token.end
+        pieces.append(html)
+    return tuple(pieces), (*starts, len(pieces))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from django.contrib.postgres.fields import ArrayField
-from django.db import models
-from django.db.models import Count, Q
+from django.db import connection, models
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from predictors.lookup.personal import Learner
@@ -14,13 +14,23 @@ from readassist.scoring.models import ModelVersion
 
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
-    def open_to(self, user: User) -> "ReadingQuerySet":
+    def open_to(self, user: User | int) -> "ReadingQuerySet":
         """A person's own readings, of articles that they may still see."""
-        return self.filter(learner=user.pk, article__in=Article.objects.visible_to(user))
+        return self.filter(learner=user, article__in=Article.objects.visible_to(user))
 
     def real_first_readings(self) -> "ReadingQuerySet":
-        """A rereading says little about which words are hard, and a simulation says nothing."""
-        return self.filter(number=1, is_simulated=False)
+        """A rereading says little about which words are hard, and a simulation says nothing.
+
+        A visit without a look-up or a finish does not count once the learner has begun again.
+        """
+        has_lookups = Exists(Event.objects.lookups().filter(reading=OuterRef("pk")))
+        was_read = Q(finished_at__isnull=False) | has_lookups
+        visits = Reading.objects.filter(learner=OuterRef("learner"), article=OuterRef("article"))
+        return self.filter(
+            ~Exists(visits.filter(was_read, number__lt=OuterRef("number"))),
+            was_read | ~Exists(visits.filter(number__gt=OuterRef("number"))),
+            is_simulated=False,
+        )
 
     def progress(self, article_ids: Iterable[int]) -> dict[int, bool]:
         """For each of these articles that was opened, whether it was ever finished."""
@@ -82,6 +92,16 @@ class Kind(models.TextChoices):
     FINISHED = "finished"
 
 
+# Plain SQL makes a click one round trip; the ORM would add a transaction's two.
+_APPEND = """
+    INSERT INTO reading_event
+        (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs)
+    VALUES (%(learner_id)s, %(reading_id)s, %(client_id)s, %(kind)s, %(at)s, %(highlights_on)s,
+        %(start)s, %(end)s, %(paragraphs)s)
+    ON CONFLICT (learner_id, client_id) DO NOTHING
+"""
+
+
 class EventQuerySet(models.QuerySet["Event"]):
     def lookups(self) -> "EventQuerySet":
         return self.filter(kind=Kind.LOOKUP)
@@ -119,7 +139,10 @@ class Event(models.Model):
 
     def append(self) -> None:
         """Add this to the log. A retry has the same client id, and counts once."""
-        Event.objects.bulk_create([self], ignore_conflicts=True)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                _APPEND, {f.attname: getattr(self, f.attname) for f in self._meta.fields}
+            )
 
     @property
     def span(self) -> range:

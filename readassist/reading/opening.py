@@ -1,29 +1,43 @@
 """Opening an article: carry on with a reading, or begin one."""
 
 import uuid
+from functools import lru_cache
 
 from django.db import IntegrityError
+from django.db.models import QuerySet
 
-from predictors.lookup.personal import lemma_keys
 from readassist.accounts.models import User
 from readassist.library.models import Article, document_of
 from readassist.reading import evidence
-from readassist.reading.highlights import WITHHOLDING_RATE, eligible_tokens, shown_tokens
+from readassist.reading.highlights import (
+    WITHHOLDING_RATE,
+    Candidates,
+    candidates_in,
+    eligible_tokens,
+    shown_tokens,
+)
 from readassist.reading.models import Event, Kind, Reading, learner_in
-from readassist.scoring.models import Scores, pack, personal_step_of
+from readassist.runtime.compiled import Compiled
+from readassist.scoring.models import pack
+from readassist.scoring.serving import personal_step_of, scores_to_serve
+
+
+@Compiled
+def _latest_reading(learner_id: int, article_id: int) -> QuerySet[Reading]:
+    readings = Reading.objects.filter(learner=learner_id, article=article_id)
+    return readings.defer("scores", "eligible", "conditions").order_by("-number")[:1]
 
 
 def open_article(learner: User, article: Article) -> tuple[Reading, set[int]]:
     """The reading to show, and the tokens already looked up in it."""
-    earlier = Reading.objects.filter(learner=learner, article=article).defer("scores")
-    last = earlier.order_by("-number").first()
+    last = _latest_reading.first(learner.pk, article.pk)
     if last and _can_resume(last, learner, article):
         return last, _resume(last, learner)
     number = last.number + 1 if last else 1
     try:
         return _begin(learner, article, number), set()
     except IntegrityError:  # A second tab opened it at the same moment.
-        return earlier.get(number=number), set()
+        return Reading.objects.get(learner=learner, article=article, number=number), set()
 
 
 def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
@@ -47,16 +61,23 @@ def _resume(reading: Reading, learner: User) -> set[int]:
     return {index for lookup in lookups for index in lookup.span}
 
 
+@lru_cache(maxsize=1024)
+def _candidates(version_id: int) -> Candidates:
+    return candidates_in(document_of(version_id))
+
+
 def _begin(learner: User, article: Article, number: int) -> Reading:
     version_id = article.current_version_id
     assert version_id is not None
-    document = document_of(version_id)
-    model_id, logits = Scores.objects.to_serve(version_id)
+    model_id, logits = scores_to_serve(version_id)
     personal, threshold = personal_step_of(model_id)
     probabilities = personal.probabilities(
-        logits, lemma_keys(document), learner_in(learner), evidence.history(learner, model_id)
+        logits,
+        evidence.lemmas_of(version_id),
+        learner_in(learner),
+        evidence.history(learner, model_id),
     )
-    eligible = eligible_tokens(document, probabilities.tolist(), threshold)
+    eligible = eligible_tokens(_candidates(version_id), probabilities, threshold)
     return Reading.objects.create(
         learner=learner,
         article=article,

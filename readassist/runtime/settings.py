@@ -38,6 +38,9 @@ DATABASES = {
         "ENGINE": "readassist.runtime.backend",
         "OPTIONS": {
             "connect_timeout": 5,
+            # Planning a page's queries takes longer than running them, so prepare those that recur.
+            "server_side_binding": True,
+            "prepare_threshold": 2,
             **_database.get("OPTIONS", {}),
             # The pool's pauses between attempts double; giving up early keeps them short.
             "pool": {"min_size": 1, "max_size": WEB_THREADS, "timeout": 3, "reconnect_timeout": 1},
@@ -90,7 +93,7 @@ STORAGES: dict[str, dict[str, Any]] = {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"file_permissions_mode": 0o600, "directory_permissions_mode": 0o700},
     },
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "readassist.runtime.static.Storage"},
 }
 
 LOGGING = {

@@ -63,4 +63,5 @@ class _Client(PGMQueue):  # type: ignore[no-untyped-call]
 
 def _conninfo() -> str:
     parameters = connection.get_connection_params()
+    del parameters["prepare_threshold"]  # psycopg's own, and unknown to libpq.
     return make_conninfo("", **{k: v for k, v in parameters.items() if isinstance(v, str | int)})

@@ -1,12 +1,9 @@
-from functools import lru_cache
-
 import numpy as np
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from numpy.typing import ArrayLike, NDArray
 
-from predictors.lookup.personal import PersonalStep
 from readassist.library.models import ArticleVersion
 
 SHIPPED = "default"
@@ -56,18 +53,6 @@ class ModelVersion(models.Model):
         return f"version {self.pk} ({self.built_in or self.kind})"
 
 
-class ScoresQuerySet(models.QuerySet["Scores"]):
-    def to_serve(self, version_id: int) -> tuple[int, NDArray[np.float32]]:
-        """The active model's id and logits, or the shipped model's until a worker has made them."""
-        model_id, logits = (
-            self.filter(Q(model__is_active=True) | Q(model__built_in=SHIPPED), version=version_id)
-            .order_by("-model__is_active", "-model_id")
-            .values_list("model_id", "logits")[:1]
-            .get()
-        )
-        return model_id, unpack(logits)
-
-
 class Scores(models.Model):
     """One model's difficulty logit for each token of one article version."""
 
@@ -77,17 +62,8 @@ class Scores(models.Model):
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="scores")
     logits = models.BinaryField()
 
-    objects = ScoresQuerySet.as_manager()
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "model"], name="scored_once")]
 
     def __str__(self) -> str:
         return f"scores of model {self.model_id} for article version {self.version_id}"
-
-
-@lru_cache(maxsize=8)
-def personal_step_of(model_id: int) -> tuple[PersonalStep, float]:
-    """A version's personal step and threshold, which never change."""
-    personal, threshold = ModelVersion.objects.values_list("personal", "threshold").get(pk=model_id)
-    return PersonalStep.from_json(personal), threshold

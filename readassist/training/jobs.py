@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db.models import Sum
@@ -12,8 +14,8 @@ from readassist.training.models import ImportedReading, Status, TrainingJob
 
 TIME_LIMIT = timedelta(hours=6)
 NEW_CLICKS_FOR_NIGHTLY = 200
+INTERRUPTED = "it was interrupted."
 _LEASE = "training"
-_INTERRUPTED = "the worker was stopped."
 
 
 def run(job_id: int) -> None:
@@ -25,12 +27,26 @@ def run(job_id: int) -> None:
         ):
             return
         command = [sys.executable, "-m", "readassist", "run_training_job", str(job_id)]
-        try:
-            code = subprocess.run(command, timeout=TIME_LIMIT.total_seconds()).returncode
-            cause = f"its process ended with status {code}. The worker's output has the details."
-        except subprocess.TimeoutExpired:
-            cause = f"it ran past the limit of {TIME_LIMIT}."
+        with subprocess.Popen(command) as process:
+            try:
+                cause = _watch(process, job_id)
+            finally:
+                process.kill()
         TrainingJob.objects.get(pk=job_id).fail(cause)
+
+
+def _watch(process: "subprocess.Popen[bytes]", job_id: int) -> str:
+    """Wait for the process, the time limit or a cancellation, and say which it was."""
+    deadline = time.monotonic() + TIME_LIMIT.total_seconds()
+    while TrainingJob.objects.unfinished().filter(pk=job_id).exists():
+        with suppress(subprocess.TimeoutExpired):
+            code = process.wait(timeout=1)
+            if code < 0 or code > 128:
+                return INTERRUPTED
+            return f"its process ended with status {code}. The worker's output has the details."
+        if time.monotonic() > deadline:
+            return f"it ran past the limit of {TIME_LIMIT}."
+    return INTERRUPTED
 
 
 def fail_abandoned(**_: object) -> None:
@@ -42,7 +58,7 @@ def fail_abandoned(**_: object) -> None:
 def _fail_running() -> None:
     """Whoever holds the lease knows that a job still marked as running has lost its worker."""
     for job in TrainingJob.objects.filter(status=Status.RUNNING):
-        job.fail(_INTERRUPTED)
+        job.fail(INTERRUPTED)
 
 
 def new_clicks() -> int:

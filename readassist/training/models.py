@@ -1,4 +1,4 @@
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
@@ -71,16 +71,22 @@ class TrainingJob(models.Model):
             log=Concat(F("log"), Value(f"{line}\n"), output_field=models.TextField())
         )
 
-    def finish(self, status: Status, last_line: str) -> None:
-        self.say(last_line)
-        self.status, self.finished_at = status, timezone.now()
-        self.save(update_fields=["status", "finished_at"])
+    def lock_if_unfinished(self) -> bool:
+        """Call it in a transaction. Another process may have ended the job."""
+        self.refresh_from_db(from_queryset=TrainingJob.objects.select_for_update())
+        return self.finished_at is None
 
+    @transaction.atomic
+    def finish(self, status: Status, last_line: str) -> None:
+        if self.lock_if_unfinished():
+            self.say(last_line)
+            self.status, self.finished_at = status, timezone.now()
+            self.save(update_fields=["status", "finished_at"])
+
+    @transaction.atomic
     def fail(self, cause: str) -> None:
         """End a job that cannot go on. A promotion that it has already made stands."""
-        self.refresh_from_db()
-        if self.finished_at is not None:
-            return
+        self.lock_if_unfinished()
         if self.promoted_id is None:
             self.finish(Status.FAILED, f"Training failed, and nothing changed: {cause}")
         else:

@@ -63,7 +63,6 @@ def _is_enough(snapshot: Snapshot) -> bool:
 
 def _train(job: TrainingJob, snapshot: Snapshot) -> LookupModel:
     kind = job.kind or "contextual"
-    job.say(f"Training {kind}.")
     try:
         return train_model(kind, snapshot.train, encoder=job.encoder or None, progress=job.say)
     except EncoderUnavailable as error:
@@ -97,6 +96,8 @@ def _promote(
     version = versions.store(candidate, snapshot.cutoff)
     rollout.score_articles_in_use(version, job.say)
     with transaction.atomic():
+        if not job.lock_if_unfinished():
+            return
         if not versions.activate(version, instead_of=rival):
             job.finish(Status.REJECTED, f"{rival} was replaced meanwhile, so nothing changed.")
             return

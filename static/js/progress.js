@@ -73,6 +73,8 @@
     if (!saved) return;
     finish.elements.highlights.value = log.event().highlights;
     finish.elements.csrfmiddlewaretoken.value = log.headers()["X-CSRFToken"];
+    // Back then leads to the library, and does not begin a second reading.
+    history.replaceState(null, "", finish.dataset.back);
     finish.submit();
   });
 })();

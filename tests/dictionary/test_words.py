@@ -151,3 +151,41 @@ def test_a_wrong_tag_or_lemma_is_survived(dictionary, text, lemma, pos, headword
 @pytest.mark.parametrize("word", ["seed", "number", "forest", "news", "bed"])
 def test_a_word_that_only_looks_inflected_is_left_whole(dictionary, word):
     assert {entry.headword for entry in explain_tagged(word, word, "NOUN").entries} == {word}
+
+
+@pytest.mark.parametrize("text", ["[payout]", "[payouts]"])
+def test_a_noun_made_from_a_phrasal_verb_has_its_own_entry(click, text):
+    entries = click(f"They got the {text} today.").entries
+    assert [(entry.headword, entry.pos) for entry in entries] == [("payout", "NOUN")]
+
+
+def test_only_a_verb_gets_the_phrasal_verb_with_its_letters(dictionary):
+    assert explain_tagged("cooldown", "cooldown", "NOUN").entries == ()
+    assert first(explain_tagged("cooldown", "cooldown", "VERB")) == ("cool down", "VERB")
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("Two died in the [firefight].", "guns"),
+        ("She caught [COVID-19] there.", "disease"),
+        ("She caught [Covid]-19 there.", "disease"),
+        ("The [blast] broke windows.", "explosion"),
+        ("The baby lay in a [cot].", "bed"),
+        ("It cost ten [rubles].", "Russia"),
+    ],
+)
+def test_the_first_sense_is_the_usual_one(click, text, meaning):
+    assert meaning in click(text).entries[0].senses[0].definition
+
+
+def test_the_digits_in_a_code_do_not_explain_it(click):
+    assert click("They flew the [XQZ-19] there.").parts == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "synonyms"), [("39", ("thirty-nine",)), ("forty", ("40", "twoscore"))]
+)
+def test_a_number_is_a_number_without_roman_synonyms(click, text, synonyms):
+    entry = click(f"In all, [{text}] people died.").entries[0]
+    assert (entry.pos, entry.senses[0].synonyms) == ("NUM", synonyms)

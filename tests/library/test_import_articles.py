@@ -65,6 +65,7 @@ def test_options_fill_in_only_what_the_file_leaves_out(bring):
         "My articles,,,\n\n" + table(),
         table([ROWS[0], [], ["", "", "", ""], ROWS[1], HEADER, ROWS[2]]),
         table([row[::-1] for row in ROWS], HEADER[::-1]),
+        table().replace("https://", ""),
         table().replace("2019-02-20", "20/02/2019").replace("2019-03-21", "21st March 2019"),
         table().replace("2019-01-04", "1/4/19").replace("2019-02-20", "2019-02-20T08:00:00Z"),
     ],
@@ -90,6 +91,8 @@ def test_the_same_text_is_skipped_whatever_its_address_title_or_format(bring):
         (",,,No title.\n", "the title is empty"),
         (",someday,Title,Text.\n", "the date 'someday' cannot be read"),
         (",01/02/2024,Title,Text.\n", "day first or month first"),
+        (",2999-01-01,Title,Text.\n", "the date 2999-01-01 is in the future"),
+        ("see my blog,,Title,Text.\n", "not an http or https address"),
         ("javascript:alert(1),,Title,Text.\n", "not an http or https address"),
         ("http://[,,Title,Text.\n", "not an http or https address"),
         (",,Title,One, two.\n", "the row has 5 cells"),
@@ -113,6 +116,8 @@ def test_a_broken_row_is_named_and_spares_the_others(bring, row, cause):
         ("a.txt", "£5 café".encode("cp1252"), "UTF-8"),
         ("a.txt", "Plain text.".encode("utf-16-le"), "UTF-8"),
         ("a.csv", b"name,age\nana,3\n", "no header row"),
+        ("a.csv", b"title,text\n\n,\n", "a header but no articles"),
+        ("a.txt", b"News\n1 May 2999\nIt rained.", "in the future"),
         ("a.pdf", b"%PDF", ".pdf files cannot be read"),
     ],
 )
@@ -165,13 +170,15 @@ def test_samples_cover_the_levels_and_stay_archived(command):
 @given(st.text(alphabet='ab1,;"\n\r/ ', max_size=60))
 def test_any_rows_give_articles_or_causes_on_real_lines(rows):
     text = "date,title,text\n" + rows
-    lines = [int(found.place.rpartition(" ")[2]) for found in read_table(text, "f")]
+    places = [found.place for found in read_table(text, "f")]
+    lines = [int(place.rpartition(" ")[2]) for place in places if place != "f"]
+    assert places
     assert lines == sorted(set(lines))
     assert all(1 < line <= len(text.splitlines()) for line in lines)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.text(alphabet='ab,;"\n ', max_size=20), max_size=5))
+@given(st.lists(st.text(alphabet='ab,;"\n ', max_size=20), min_size=1, max_size=5))
 def test_well_formed_rows_all_come_back(texts):
     rows = [["", "", "T", f"x{text}x"] for text in texts]
     found = [item.content for item in read_table(table(rows), "f")]

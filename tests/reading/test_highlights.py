@@ -1,11 +1,12 @@
 import html
 import re
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.text import analyse
-from readassist.reading.highlights import eligible_tokens, shown_tokens
+from readassist.reading.highlights import candidates_in, eligible_tokens, shown_tokens
 from readassist.reading.markup import paragraphs
 from tests.support.log import BODY
 
@@ -17,7 +18,7 @@ unit = st.floats(0, 1)
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.lists(unit, min_size=len(TOKENS), max_size=len(TOKENS)), unit)
 def test_highlights_are_few_first_occurrences_and_no_names(probabilities, threshold):
-    chosen = eligible_tokens(DOCUMENT, probabilities, threshold)
+    chosen = eligible_tokens(candidates_in(DOCUMENT), np.array(probabilities), threshold)
     assert len(chosen) * 12 <= sum(token.is_word for token in TOKENS)
     for index in chosen:
         assert probabilities[index] >= threshold
@@ -27,7 +28,10 @@ def test_highlights_are_few_first_occurrences_and_no_names(probabilities, thresh
 
 def test_when_too_many_pass_the_threshold_the_likeliest_stay():
     probabilities = [0.9 if token.text in {"rules", "lost"} else 0.5 for token in TOKENS]
-    chosen = {TOKENS[i].text for i in eligible_tokens(DOCUMENT, probabilities, 0.1)}
+    chosen = {
+        TOKENS[i].text
+        for i in eligible_tokens(candidates_in(DOCUMENT), np.array(probabilities), 0.1)
+    }
     assert len(chosen) == sum(token.is_word for token in TOKENS) // 12
     assert {"rules", "lost"} <= chosen
 

@@ -71,6 +71,17 @@ def test_consent_age_and_privacy_cannot_be_dropped(volunteer, article, export):
     assert export("--unfiltered") == []
 
 
+def test_a_visit_before_a_change_of_level_is_not_the_first_reading(volunteer, article, export):
+    Reader(volunteer, article).see(0)
+    volunteer.cefr_self = "A2"
+    volunteer.save()
+    Reader(volunteer, article).read(*FIVE)
+    Reader(volunteer, article).see(0)
+    for options in ([], ["--unfiltered"]):
+        [record] = export(*options)
+        assert (record["cefr_self"], record["labels"].count(1)) == ("A2", 5)
+
+
 def test_only_the_first_reading_of_an_article_counts_across_edits(volunteer, article, export):
     first = Reader(volunteer, article).read(*FIVE)
     save_version(article, "A new text.", starts_with_title=True)

@@ -3,6 +3,7 @@ from celery import current_app
 from django.db import transaction
 
 from readassist.runtime.queue import enqueue
+from readassist.training.tasks import train
 from tests.runtime.probe import tasks
 
 pytestmark = pytest.mark.django_db
@@ -23,7 +24,7 @@ def test_tasks_go_to_their_queues_on_commit(django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         enqueue(tasks.note, "one")
         enqueue(tasks.note, "two")
-        enqueue(tasks.train, 1)
+        enqueue(train, 1)
         assert drain("short") == 0
     assert (drain("short"), drain("training")) == (2, 1)
 

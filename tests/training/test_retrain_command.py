@@ -1,5 +1,10 @@
+import signal
+import subprocess
+
+import psutil
+
 from tests.support.simulation import write_simulated
-from tests.support.site import Site
+from tests.support.site import Site, command
 
 
 def test_retrain_brings_its_own_database_and_worker(tmp_path):
@@ -14,3 +19,16 @@ def test_retrain_brings_its_own_database_and_worker(tmp_path):
     assert "Training failed, and nothing changed" in broken.stdout
     assert "Traceback" not in broken.stdout + broken.stderr
     assert not (site.home / "postgres/data/postmaster.pid").exists()
+
+
+def test_ctrl_c_cancels_the_job_on_the_sites_own_worker(tmp_path):
+    with Site() as site:
+        pool = write_simulated(tmp_path / "pool.jsonl", 100)
+        site.run("import_dlu", pool, "--dataset", "simulated")
+        retrain = subprocess.Popen(command("retrain"), env=site.env, stdout=subprocess.PIPE)
+        assert retrain.stdout.readline().startswith(b"To train on")
+        training = site.children()["training"].children()
+        retrain.send_signal(signal.SIGINT)
+        assert b"nothing changed: it was interrupted" in retrain.communicate(timeout=30)[0]
+        _, alive = psutil.wait_procs(training, timeout=10)
+        assert training and not alive

@@ -83,6 +83,18 @@ def test_a_choice_made_during_training_stands(pool, retrain, command, monkeypatc
     assert versions.active_version().built_in == "default"
 
 
+def test_a_cancelled_job_promotes_nothing(pool, retrain, command, monkeypatch):
+    command("activate_model", "frequency")
+
+    def train_while_the_operator_cancels(*args, **kwargs):
+        TrainingJob.objects.get().fail(jobs.INTERRUPTED)
+        return train_model(*args, **kwargs)
+
+    monkeypatch.setattr(retraining, "train_model", train_while_the_operator_cancels)
+    assert retrain().status == Status.FAILED
+    assert versions.active_version().built_in == "frequency"
+
+
 def test_without_an_encoder_only_the_default_choice_falls_back(pool, retrain, monkeypatch):
     def train_offline(kind, *args, **kwargs):
         if kind == "contextual":
@@ -110,4 +122,4 @@ def test_a_job_that_lost_its_worker_fails_and_is_not_run_again():
     tasks.train(job.pk)
     job.refresh_from_db()
     assert job.status == Status.FAILED
-    assert job.log == "Training failed, and nothing changed: the worker was stopped.\n"
+    assert job.log == "Training failed, and nothing changed: it was interrupted.\n"

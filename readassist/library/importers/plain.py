@@ -1,22 +1,71 @@
 """A text file: one article, perhaps under a title and a date."""
 
+from itertools import dropwhile, pairwise
+
 from predictors.text import normalise
 from readassist.library.adding import Draft
-from readassist.library.importers.dates import split_date_line
+from readassist.library.importers.dates import possible_dates, split_date_line
 
 _LONGEST_TITLE = 200
+_LINES_EXAMINED = 40
+_WRAP_WIDTHS = range(30, 161)
 
 
 def read_plain(text: str, fallback_title: str) -> Draft:
-    published, body = split_date_line(normalise(text))
-    first, _, rest = body.strip().partition("\n\n")
-    if not (rest and _is_title(first)):
-        return Draft(fallback_title, body, title_in_text=False, published=published)
-    if published is None:
-        published, rest = split_date_line(rest)
-    return Draft(first, rest, published=published)
+    raw = text.lstrip().splitlines(keepends=True)
+    opening = [normalise(line) for line in raw[:_LINES_EXAMINED]]
+    date_line, lines = _take_date(opening)
+    title, lines = _take_title(lines)
+    if not date_line:
+        date_line, lines = _take_date(lines)
+    story = "".join(raw[len(opening) - len(lines) :])
+    if (title or date_line) and "" in opening[:-1]:
+        # A blank line under the heading shows that single line breaks end no paragraph.
+        story = normalise(f"{title or date_line}\n\n{story}").partition("\n\n")[2]
+    else:
+        story = normalise(story)
+    published, body = split_date_line(f"{date_line}\n\n{story}") if date_line else (None, story)
+    return Draft(
+        title or fallback_title, body.strip(), title_in_text=bool(title), published=published
+    )
 
 
-def _is_title(paragraph: str) -> bool:
-    ends_a_sentence = paragraph.rstrip("\"'”’)").endswith((".", ":", ",", ";"))
-    return len(paragraph) <= _LONGEST_TITLE and not ends_a_sentence
+def _take_date(lines: list[str]) -> tuple[str, list[str]]:
+    lines = _from_first_words(lines)
+    if lines and possible_dates(lines[0]):
+        return lines[0], _from_first_words(lines[1:])
+    return "", lines
+
+
+def _from_first_words(lines: list[str]) -> list[str]:
+    return list(dropwhile(lambda line: not line, lines))
+
+
+def _take_title(lines: list[str]) -> tuple[str, list[str]]:
+    """The first line or, where that runs on, the first paragraph, if it looks like a title."""
+    end = 1
+    if _first_line_runs_on(lines):
+        breaks = (n for n, line in enumerate(lines) if not line or possible_dates(line))
+        end = next(breaks, len(lines))
+    title, rest = " ".join(lines[:end]), lines[end:]
+    is_title = any(rest) and len(title) <= _LONGEST_TITLE and not _ends_a_clause(title)
+    return (title, rest) if is_title else ("", lines)
+
+
+def _first_line_runs_on(lines: list[str]) -> bool:
+    if len(lines) < 2 or not lines[1]:
+        return False
+    first, *rest = lines
+    next_word = rest[0].split()[0]
+    if next_word[0].islower() and next_word.islower():
+        return True
+    # A capital may be a name's. In wrapped text, a line runs on if that word did not fit on it.
+    width = max(map(len, rest))
+    is_wrapped = width in _WRAP_WIDTHS and any(
+        len(line) in _WRAP_WIDTHS and following[:1].islower() for line, following in pairwise(rest)
+    )
+    return is_wrapped and len(first) + len(next_word) >= width
+
+
+def _ends_a_clause(text: str) -> bool:
+    return text.rstrip("\"'”’)").endswith((".", ":", ",", ";"))

@@ -4,11 +4,19 @@ import re
 from datetime import date
 
 _HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
+_WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
 _WIKINEWS_LICENCES = (
     (date(2024, 12, 16), "CC BY 4.0"),
     (date(2005, 9, 25), "CC BY 2.5"),
     (date.min, "Public domain"),
 )
+
+
+def full_address(written: str) -> str:
+    """People write `www.example.org/x` for `https://www.example.org/x`."""
+    if _WITHOUT_SCHEME.match(written):
+        written = f"https://{written}"
+    return written.replace(" ", "%20") if "://" in written else written
 
 
 def credit(url: str, published: date | None) -> tuple[str, str]:

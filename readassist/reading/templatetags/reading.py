@@ -1,9 +1,12 @@
+from collections.abc import Sequence
 from functools import lru_cache
+from html import escape
 
 from django import template
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
-from readassist.dictionary.entries import Entry, Explanation
+from readassist.dictionary.entries import Entry, Explanation, Sense
 
 register = template.Library()
 
@@ -47,6 +50,19 @@ def senses(entry: Entry, shown: int | None = None) -> str:
 def _senses(entry: Entry, shown: int) -> str:
     context = {"first": entry.senses[:shown], "rest": entry.senses[shown:]}
     return render_to_string("reading/senses.html", context)
+
+
+@register.filter
+def meanings(senses: Sequence[Sense]) -> SafeString:
+    """List items. A template's loop would take a fifth of the time that a click may."""
+    return SafeString("".join(map(_meaning, senses)))
+
+
+def _meaning(sense: Sense) -> str:
+    examples = "".join(f"<q>{escape(example)}</q>" for example in sense.examples[:2])
+    synonyms = escape(", ".join(sense.synonyms[:4]))
+    similar = synonyms and f'<span class="similar">Similar: {synonyms}</span>'
+    return f"<li>{escape(sense.definition)}{examples}{similar}</li>"
 
 
 @register.filter

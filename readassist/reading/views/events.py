@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
@@ -15,9 +16,15 @@ from readassist.library.models import document_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.posted import posted_event
 from readassist.reading.recording import record
+from readassist.runtime.compiled import Compiled
 
 Answer = Callable[[Reading, Event], HttpResponse]
 View = Callable[[HttpRequest, int], HttpResponse]
+
+
+@Compiled
+def _own_reading(user_id: int, reading_id: int) -> QuerySet[Reading]:
+    return Reading.objects.open_to(user_id).filter(pk=reading_id).only("learner", "version")
 
 
 def records(kind: Kind) -> Callable[[Answer], View]:
@@ -27,8 +34,9 @@ def records(kind: Kind) -> Callable[[Answer], View]:
         @require_POST
         @wraps(answer)
         def view(request: HttpRequest, reading_id: int) -> HttpResponse:
-            readings = Reading.objects.open_to(signed_in(request)).only("learner", "version")
-            reading = get_object_or_404(readings, pk=reading_id)
+            reading = _own_reading.first(signed_in(request).pk, reading_id)
+            if reading is None:
+                raise Http404
             try:
                 event = posted_event(kind, reading, request.POST)
             except InputError as error:

@@ -2,7 +2,8 @@
 
 import uuid
 
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
@@ -13,17 +14,24 @@ from readassist.reading import markup
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
 from readassist.reading.opening import open_article
+from readassist.runtime.compiled import Compiled
 
 MOST_WORDS_IN_SUMMARY = 60
+
+
+@Compiled
+def _readable_article(user_id: int, article_id: int) -> QuerySet[Article]:
+    return Article.objects.visible_to(user_id).on_shelf().for_cards().filter(pk=article_id)
 
 
 @require_GET
 def read(request: HttpRequest, article_id: int) -> HttpResponse:
     learner = signed_in(request)
-    articles = Article.objects.visible_to(learner).on_shelf().for_cards()
-    article = get_object_or_404(articles, pk=article_id)
+    article = _readable_article.first(learner.pk, article_id)
+    if article is None:
+        raise Http404
     reading, looked_up = open_article(learner, article)
-    paragraphs = markup.paragraphs(document_of(reading.version_id), set(reading.shown), looked_up)
+    paragraphs = markup.paragraphs(reading.version_id, set(reading.shown), looked_up)
     context = {
         "article": article,
         "reading": reading,

@@ -39,6 +39,18 @@ def test_blank_lines_byte_order_marks_and_crlf_change_nothing(tmp_path):
     assert read(tmp_path, content) == [parse_record(GOOD)] * 2
 
 
+def test_carriage_returns_alone_end_lines(tmp_path):
+    assert read(tmp_path, f"{line()}\r{line()}\r") == [parse_record(GOOD)] * 2
+    with pytest.raises(InputError, match="line 3: bad JSON"):
+        read(tmp_path, f"{line()}\r\r{{\r")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_file_that_is_one_array_is_refused_with_the_remedy(tmp_path, indent):
+    with pytest.raises(InputError, match=r"line 1: .*JSON array.*jq -c"):
+        read(tmp_path, json.dumps([GOOD, GOOD], indent=indent))
+
+
 def test_a_unicode_line_separator_does_not_end_a_line(tmp_path):
     fields = GOOD | {"tokens": ["a\u2028b", "\x85", "c", "d"]}
     [record] = read(tmp_path, json.dumps(fields, ensure_ascii=False))
@@ -66,8 +78,10 @@ def test_other_spellings_are_understood(name, written, meant):
     ("bad", "cause"),
     [
         (line()[:-5], "bad JSON"),
-        ("[1, 2]", "not a JSON object"),
-        ("[" * 100_000, "nested too deeply"),
+        ("12", "not a JSON object"),
+        (line(order=None), "'order' is null.* counts a learner's readings"),
+        (line(tokens=None), "'tokens' is null"),
+        ('{"a": ' + "[" * 100_000, "nested too deeply"),
         ('{"order": ' + "9" * 5000 + "}", "too many digits"),
         ('{"user_id": "u", "doc_id": "d", "order": 0}', "missing field 'tokens', 'labels'"),
         (line(labels=[0, 1]), "4 tokens but 2 labels"),

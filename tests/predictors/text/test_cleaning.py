@@ -1,6 +1,6 @@
 import pytest
 
-from predictors.text import normalise
+from predictors.text import analyse, normalise
 
 WRAPPED = (
     "The council met on Monday to discuss the plan that\n"
@@ -46,3 +46,19 @@ def test_paragraphs_are_found_without_blank_lines(raw, expected):
 )
 def test_characters(raw, expected):
     assert normalise(raw) == expected
+
+
+@pytest.mark.parametrize(
+    "emoji",
+    [
+        "👨\u200d👩\u200d👧",
+        "👩🏽\u200d🚀",
+        "🏳\ufe0f\u200d🌈",
+        "🤷\u200d♀\ufe0f",
+        "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+    ],
+)
+def test_a_joined_emoji_stays_one_symbol(emoji):
+    tokens = analyse(f"Wel\u200dcome\u200d{emoji}\u200d!").tokens
+    assert [token.text for token in tokens] == ["Welcome", emoji, "!"]
+    assert tokens[1].pos == "SYM"

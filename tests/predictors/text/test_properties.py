@@ -4,13 +4,14 @@ import unicodedata
 from itertools import pairwise
 
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.text import analyse, analyse_tokens, normalise
 
 AWKWARD = [
-    *" \n\r\t.,'’\"-@/&$(\xad\u200b\u0301\u0344\u2029\ud800ﬁİ",
+    *" \n\r\t.,'’\"-@/&$(\xad\u200b\u0301\u0344\u2029\ud800ﬁİ👩🏽\u200d\ufe0f",
     *["\n\n", "'s", "n't", "Dr", "U.S", "http://", "co", "The", "running", "5", "I"],
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.characters(), max_size=40).map("".join)
@@ -25,7 +26,8 @@ def test_normalised_text_is_tidy_and_stays_as_it_is(raw):
     assert unicodedata.is_normalized("NFC", text)
     for paragraph in text.split("\n\n") if text else []:
         assert paragraph and paragraph == " ".join(paragraph.split())
-        assert not {"Cc", "Cf", "Cs"} & set(map(unicodedata.category, paragraph))
+        unjoined = regex.sub(r"(?<=[\p{So}\p{Sk}\ufe0f])\u200d(?=\p{So})", "", paragraph)
+        assert not {"Cc", "Cf", "Cs"} & set(map(unicodedata.category, unjoined))
 
 
 @seeded

@@ -36,6 +36,11 @@ def readings(document):
         ("Two [MPs] spoke.", "MP", "PROPN"),
         ("We met Bernie [Sanders].", "Sanders", "PROPN"),
         ("She speaks [English].", "English", "PROPN"),
+        ("Bridge [collapses] in storm", "collapse", "VERB"),
+        ("Bridge [collapses] are rare", "collapse", "NOUN"),
+        ("Peace [talks] in Geneva", "talk", "NOUN"),
+        ("Election [results] in Spain", "result", "NOUN"),
+        ("Train [services] in the north", "service", "NOUN"),
         ("He said [победа] twice.", "победа", "X"),
     ],
 )

@@ -43,10 +43,9 @@ class Command(BaseCommand):
                     self._follow(job)
         except OperationalError as error:
             job.fail(f"the queue cannot be reached ({error}).")
-            self._show_progress(job)
         finally:
-            if TrainingJob.objects.filter(pk=job.pk, status=Status.QUEUED).exists():
-                job.fail("the command was stopped before a worker took the job.")
+            job.fail(jobs.INTERRUPTED)  # After Ctrl-C, the site's worker must not carry on.
+            self._show_progress(job)
         if job.status == Status.FAILED:
             sys.exit(1)
 
