@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
+from predictors.commands import training_options
 from predictors.corpora.dlu import read_records
-from predictors.errors import InputError
 from predictors.evaluation.report import format_table
 from predictors.lookup import KINDS, train_model
-from predictors.lookup.contextual import DEFAULT_ENCODER
 from predictors.lookup.folders import check_destination
+from predictors.lookup.training import check_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,18 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="DIR", type=Path, required=True, help="new, empty or an earlier model"
     )
-    parser.add_argument(
-        "--encoder", help=f"for contextual: a Hugging Face name or a folder ({DEFAULT_ENCODER})"
-    )
+    training_options.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.encoder and arguments.name != "contextual":
-        raise InputError(f"{arguments.name} has no encoder. Drop --encoder, or train contextual.")
+    options = training_options.read(arguments)
+    check_options(arguments.name, **options)
     check_destination(arguments.out)
     train = list(read_records(arguments.train))
     dev = list(read_records(arguments.dev)) if arguments.dev else []
-    model = train_model(arguments.name, train, dev, encoder=arguments.encoder, progress=_report)
+    model = train_model(arguments.name, train, dev, progress=_report, **options)
     model.save(arguments.out)
     _report(f"Saved the model in {arguments.out}")
     if dev:

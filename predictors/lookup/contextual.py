@@ -88,19 +88,19 @@ def _train(examples: Examples, offsets: Floats, encoder: "Encoder", progress: Pr
     parameters = fine_tune(encoder, examples.documents, targets, progress)
 
     progress("Stacking the trees and the encoder")
-    design = with_intercept(
-        trees.unseen_logits, encoder.logits(examples.documents, held_out) + priors
-    )
+    assert trees.logits is not None and isinstance(trees.scorer, words.WordScorer)
+    in_context = encoder.logits(examples.documents, held_out) + priors
+    design = with_intercept(trees.logits, in_context[examples.tokens])
     weights = fit_logistic(
-        design[examples.tokens[stacking]],
+        design[stacking],
         examples.labels[stacking],
         offsets[stacking],
         _STACK_PRIOR,
     ).mean
     # The encoder has seen the other folds. There the trees stand in, fitted to the same scale.
-    unseen = np.where(held_out, design @ weights, trees.unseen_logits)
+    unseen = np.where(stacking, design @ weights, trees.logits)
     scorer = ContextualScorer(trees.scorer, encoder, weights.tolist())
     return Fit(scorer, unseen, trees.parameters | parameters)
 
 
-KIND = Kind(prepare=_prepare, read=ContextualScorer.read)
+KIND = Kind(prepare=_prepare, read=ContextualScorer.read, inputs=("encoder",))

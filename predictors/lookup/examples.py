@@ -44,7 +44,7 @@ class Examples:
         return list(np.split(np.arange(len(self.readings)), starts))
 
 
-def gather(records: Sequence[Record]) -> Examples:
+def gather(records: Sequence[Record], *, keep_repeats: bool = False) -> Examples:
     _require_both_labels([label for record in records for label in record.labels])
     documents, of_record = distinct_texts(records)
     lengths = [len(document.tokens) for document in documents]
@@ -52,7 +52,9 @@ def gather(records: Sequence[Record]) -> Examples:
     spans = [slice(starts[text], starts[text + 1]) for text in of_record]
     lemmas = np.concatenate([lemma_keys(document) for document in documents])
     labels = np.concatenate([
-        without_repeats(np.array(record.labels), lemmas[span])
+        np.array(record.labels, dtype=np.int8)
+        if keep_repeats
+        else without_repeats(np.array(record.labels), lemmas[span])
         for record, span in zip(records, spans, strict=True)
     ])  # fmt: skip
     kept = labels != IGNORED

@@ -21,7 +21,7 @@ class FrequencyScorer:
 
 def _train(examples: Examples, offsets: Floats) -> Fit:
     scorer = FrequencyScorer()
-    return Fit(scorer, scorer.logits(examples.documents), {})
+    return Fit(scorer, scorer.logits(examples.documents)[examples.tokens], {})
 
 
 KIND = Kind(prepare=lambda options: _train, read=lambda folder: FrequencyScorer(), personal=False)

@@ -11,12 +11,17 @@ from numpy.typing import NDArray
 
 from predictors.errors import InputError
 from predictors.lookup import contextual, folders, frequency, words
+from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
-from predictors.lookup.interface import Scorer
+from predictors.lookup.interface import CohortScorer, Reporting, Scorer
 from predictors.lookup.personal import PersonalStep
 from predictors.text.document import Document
 
-KINDS = {"words": words.KIND, "contextual": contextual.KIND, "frequency": frequency.KIND}
+KINDS = {
+    "words": words.KIND,
+    "contextual": contextual.KIND,
+    "frequency": frequency.KIND,
+}
 
 DEFAULT_FOLDER = Path(__file__).parent / "shipped" / "default"
 _SHIPPED = {"default": DEFAULT_FOLDER, "frequency": DEFAULT_FOLDER.with_name("frequency")}
@@ -25,18 +30,32 @@ _PERSONAL_FILE = "personal.json"
 
 @dataclass
 class LookupModel:
-    """`threshold` is the probability that maximised F2 on the training data, out of fold."""
+    """`threshold` is the probability that maximised F2 on the training data."""
 
     kind: str
-    scorer: Scorer
+    scorer: Scorer | CohortScorer
     personal: PersonalStep
     threshold: float
     metadata: dict[str, Any] = field(default_factory=dict)
 
-    def logits(self, documents: Sequence[Document]) -> list[NDArray[np.float32]]:
-        """For each document, the difficulty of each token before the personal step."""
-        pieces = per_document(self.scorer.logits(documents), documents)
-        return [piece.astype(np.float32) for piece in pieces]
+    @property
+    def cohorts(self) -> Cohorts:
+        return self.scorer.cohorts if isinstance(self.scorer, CohortScorer) else Cohorts()
+
+    def logits(
+        self, documents: Sequence[Document], cohorts: Sequence[Cohort] | None = None
+    ) -> list[NDArray[np.float32]]:
+        """For each document and its cohort, each token's difficulty before the personal step."""
+        if not documents:
+            return []
+        if isinstance(self.scorer, CohortScorer):
+            joined = self.scorer.logits(documents, cohorts or [Cohort()] * len(documents))
+        else:
+            joined = self.scorer.logits(documents)
+        return [piece.astype(np.float32) for piece in per_document(joined, documents)]
+
+    def report(self) -> dict[str, int]:
+        return dict(self.scorer.report()) if isinstance(self.scorer, Reporting) else {}
 
     def save(self, folder: str | Path) -> None:
         own = {"kind": self.kind, "threshold": self.threshold}

@@ -8,9 +8,9 @@ from predictors.arrays import Floats
 from predictors.lookup.ability import Evidence, Learner, Population, pool
 from predictors.lookup.examples import Examples
 from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
-from predictors.lookup.personal import PersonalStep, terms
+from predictors.lookup.personal import Observation, PersonalStep, terms
 from predictors.lookup.population import fit_population
-from predictors.lookup.readings import earlier_readings, learner_of, observe
+from predictors.lookup.readings import earlier_readings, learner_of
 
 # One for each column of `personal.terms`. Where few words recur, the last two stay as they are: a
 # word looked up before will likelier be looked up again, and one passed over is probably known.
@@ -18,11 +18,11 @@ WEIGHT_PRIOR = Gaussian.independent((0.0, 1.0), (1.0, 0.1), (1.0, 0.5), (-0.7, 0
 
 
 def fit_personal_step(
-    examples: Examples, token_logits: Floats, highlight_offset: float
+    examples: Examples, logits: Floats, highlight_offset: float
 ) -> tuple[PersonalStep, Floats]:
     """The step, and its probability for each example given only the learner's earlier readings."""
-    population, _ = fit_curves(examples, token_logits[examples.tokens], highlight_offset)
-    design = _replay(examples, token_logits, population, highlight_offset)
+    population, _ = fit_curves(examples, logits, highlight_offset)
+    design = _replay(examples, logits, population, highlight_offset)
     offsets = highlight_offset * examples.highlighted
     weights = fit_logistic(design, examples.labels, offsets, WEIGHT_PRIOR).mean
     step = PersonalStep(highlight_offset, population, tuple(weights.tolist()))
@@ -52,17 +52,15 @@ def fit_curves(
 
 
 def _replay(
-    examples: Examples, token_logits: Floats, population: Population, highlight_offset: float
+    examples: Examples, logits: Floats, population: Population, highlight_offset: float
 ) -> Floats:
-    records, blocks = examples.records, []
+    records, lemmas, blocks = examples.records, examples.lemmas[examples.tokens], []
     observations = [
-        observe(record, token_logits[span], examples.lemmas[span])
-        for record, span in zip(records, examples.spans, strict=True)
+        Observation(logits[own], examples.labels[own], lemmas[own], examples.highlighted[own])
+        for own in examples.by_reading
     ]
-    earlier = earlier_readings(records)
-    for record, own, before in zip(records, examples.by_reading, earlier, strict=True):
-        logits, lemmas = token_logits[examples.tokens[own]], examples.lemmas[examples.tokens[own]]
+    for record, now, before in zip(records, observations, earlier_readings(records), strict=True):
         history = [observations[index] for index in before]
         learner = learner_of(record)
-        blocks.append(terms(population, highlight_offset, logits, lemmas, learner, history))
+        blocks.append(terms(population, highlight_offset, now.logits, now.lemmas, learner, history))
     return np.vstack(blocks)

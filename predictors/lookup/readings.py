@@ -10,6 +10,7 @@ import numpy as np
 from predictors.arrays import Floats, Integers
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
+from predictors.lookup.cohorts import Cohort, Cohorts, count_labels, lookup_rate
 from predictors.lookup.exposure import marked
 from predictors.lookup.personal import HISTORY_LENGTH, Learner, Observation
 from predictors.text import Document, analyse_tokens
@@ -46,7 +47,18 @@ def observe(record: Record, logits: Floats, lemmas: Integers) -> Observation:
     return Observation(logits, labels, lemmas, marked(record, "highlighted"))
 
 
-def earlier_readings(records: Sequence[Record]) -> list[list[int]]:
+def cohorts_of(records: Sequence[Record], cohorts: Cohorts) -> list[Cohort]:
+    """Each record's cohort, with the look-up rate over all its learner's earlier readings."""
+    if not cohorts.rates:
+        return [cohorts.of(learner_of(record)) for record in records]
+    counts = [count_labels(np.array(record.labels)) for record in records]
+    return [
+        cohorts.of(learner_of(record), lookup_rate(counts[index] for index in before))
+        for record, before in zip(records, earlier_readings(records, len(records)), strict=True)
+    ]
+
+
+def earlier_readings(records: Sequence[Record], most: int = HISTORY_LENGTH) -> list[list[int]]:
     """For each record, where its learner's newest readings of lower order are, oldest first.
 
     Of several records with one learner, order and document, only the first counts.
@@ -61,6 +73,6 @@ def earlier_readings(records: Sequence[Record]) -> list[list[int]]:
     def before(record: Record) -> list[int]:
         timeline = timelines[record.user_id]
         end = bisect_left(timeline, record.order, key=lambda index: records[index].order)
-        return timeline[max(0, end - HISTORY_LENGTH) : end]
+        return timeline[max(0, end - most) : end]
 
     return [before(record) for record in records]

@@ -1,7 +1,9 @@
 """Train a model of any kind: set learners and highlights aside, fit, then personalise."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from predictors.lookup.personal import PersonalStep
 from predictors.lookup.personal_fit import fit_personal_step
 from predictors.lookup.pilot import run_pilot
 from predictors.lookup.scoring import score_records
+from predictors.lookup.settings import make_settings
 from predictors.text import ANALYSER_VERSION
 
 
@@ -27,34 +30,50 @@ def train_model(
     train: Sequence[Record],
     dev: Sequence[Record] = (),
     *,
+    settings: Mapping[str, Any] | None = None,
     encoder: str | None = None,
+    norms: Path | None = None,
+    init_from: Path | None = None,
+    checkpoints: Path | None = None,
     progress: Progress = lambda message: None,
 ) -> LookupModel:
     """Fit on `train` alone. `dev` is only measured, for the manifest."""
-    if kind not in KINDS:
-        raise InputError(f"There is no kind of model called {kind!r}. Choose {', '.join(KINDS)}.")
-    trainer = KINDS[kind].prepare(Options(encoder, progress))
+    chosen = check_options(kind, settings, encoder=encoder, norms=norms, init_from=init_from)
+    trainer = KINDS[kind].prepare(Options(chosen, progress, encoder, norms, init_from, checkpoints))
     progress(f"Training {kind} on {len(train):,} readings")
-    examples = gather(train)
-    pilot = run_pilot(examples)
-    fit = trainer(examples, pilot.offsets)
+    is_personal = KINDS[kind].personal
+    examples = gather(train, keep_repeats=not is_personal)
+    highlight_offset, offsets = run_pilot(examples)
+    fit = trainer(examples, offsets if is_personal else highlight_offset * examples.highlighted)
 
-    if KINDS[kind].personal:
-        progress("Fitting the personal step")
-        personal, scores = fit_personal_step(examples, fit.unseen_logits, pilot.highlight_offset)
-    else:
-        personal = PersonalStep(pilot.highlight_offset)
-        scores = sigmoid(fit.unseen_logits[examples.tokens])
-    threshold = best_threshold(_unprompted(examples, scores, pilot.highlight_offset), scores)
+    personal, threshold, metrics = PersonalStep(highlight_offset), 0.5, {}
+    if fit.logits is not None:
+        scores = sigmoid(fit.logits)
+        if is_personal:
+            progress("Fitting the personal step")
+            personal, scores = fit_personal_step(examples, fit.logits, highlight_offset)
+        threshold = best_threshold(_unprompted(examples, scores, highlight_offset), scores)
+        name = "out_of_fold" if is_personal else "train"
+        metrics[name] = measure(examples.labels == 1, scores, threshold)
 
-    metrics = {"out_of_fold": measure(examples.labels == 1, scores, threshold)}
-    model = LookupModel(kind, fit.scorer, personal, threshold, _describe(examples, fit.parameters))
-    model.metadata["metrics"] = metrics
+    metadata = _describe(examples, asdict(chosen) | fit.parameters) | {"metrics": metrics}
+    model = LookupModel(kind, fit.scorer, personal, threshold, metadata)
     if dev:
         progress(f"Scoring {len(dev):,} dev readings")
-        dev_scores = score_records(model, dev, history=train)
-        model.metadata["metrics"]["dev"] = measure_by_band(dev, dev_scores, threshold)
+        metrics["dev"] = measure_by_band(dev, score_records(model, dev, history=train), threshold)
     return model
+
+
+def check_options(kind: str, settings: Mapping[str, Any] | None = None, **inputs: object) -> Any:
+    """Refuse what this kind does not take, and return its settings."""
+    if kind not in KINDS:
+        raise InputError(f"There is no kind of model called {kind!r}. Choose {', '.join(KINDS)}.")
+    for name, value in inputs.items():
+        if value and name not in KINDS[kind].inputs:
+            option = f"--{name.replace('_', '-')}"
+            takers = " or ".join(other for other in KINDS if name in KINDS[other].inputs)
+            raise InputError(f"{kind} takes no {option}. Drop it, or train {takers}.")
+    return make_settings(KINDS[kind].settings, settings or {})
 
 
 def _unprompted(examples: Examples, scores: Floats, highlight_offset: float) -> Floats:

@@ -81,7 +81,7 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
         "least_leaf_weight": trees.LEAST_LEAF_WEIGHT,
         "folds": FOLDS,
     }
-    return Fit(fit(np.ones(len(rows), dtype=bool)), unseen, parameters)
+    return Fit(fit(np.ones(len(rows), dtype=bool)), unseen[examples.tokens], parameters)
 
 
 KIND = Kind(prepare=lambda options: partial(train, progress=options.progress), read=WordScorer.read)

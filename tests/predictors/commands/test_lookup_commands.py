@@ -43,7 +43,7 @@ def test_train_refuses_a_used_folder_before_it_starts(run, log, tmp_path):
 
 def test_train_refuses_an_encoder_that_would_be_ignored(run, log, tmp_path):
     _, _, message = run("train", "words", "--train", log, "--out", tmp_path / "m", "--encoder", "x")
-    assert "words has no encoder" in message
+    assert "words takes no --encoder" in message
 
 
 def test_predict_prints_each_record_with_a_score_a_token(run, log, records):
