@@ -9,17 +9,23 @@ import pytest
 from predictors.corpora.dlu import IGNORED
 from predictors.evaluation.report import summarise
 from predictors.lookup import KINDS, load_model, score_records, train_model
+from predictors.lookup.cohorts import Cohorts
 from predictors.lookup.personal import PersonalStep, lemma_keys
-from predictors.lookup.readings import learner_of, observe
+from predictors.lookup.readings import cohorts_of, learner_of, observe
 from predictors.text import analyse, analyse_tokens
 from tests.predictors.simulated import relabelled, simulate, vocabulary
+
+
+# For a kind that needs some: a function from pytest's `request` to the options of `train_model`.
+OPTIONS = {}
 
 
 @pytest.fixture(scope="module", params=[*KINDS, "default"])
 def model(request):
     if request.param == "default":
         return load_model("default")
-    return train_model(request.param, simulate(texts=12, length=40))
+    options = OPTIONS.get(request.param, lambda request: {})(request)
+    return train_model(request.param, simulate(texts=12, length=40), **options)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +72,7 @@ def test_a_saved_model_loads_as_it_was_and_saves_again(model, readings, tmp_path
     assert loaded.metadata == model.metadata | {"data_cutoff": "2026-01-02"}
     assert_same(score_records(loaded, readings), score_records(model, readings))
     files = list((tmp_path / "b").iterdir())
-    assert {path.suffix for path in files} <= {".json", ".safetensors"}
+    assert {path.suffix for path in files} <= {".json", ".safetensors", ".skops"}
     assert len({path.stat().st_mode for path in files}) == 1
 
 
@@ -95,13 +101,16 @@ def test_earlier_clicks_raise_scores_unless_the_model_is_impersonal(model, readi
     [keen], [aloof] = (
         score_records(model, [readings[1]], [relabelled(readings[0], label)]) for label in (1, 0)
     )
-    assert (keen.mean() > aloof.mean()) == KINDS[model.kind].personal
+    reads_history = KINDS[model.kind].personal or bool(model.cohorts.rates)
+    assert (keen.mean() > aloof.mean()) == reads_history
 
 
 def test_serving_from_stored_parts_matches_evaluation(model, readings):
     step = PersonalStep.from_json(json.loads(json.dumps(model.personal.to_json())))
+    cohorts = Cohorts.from_json(json.loads(json.dumps(model.cohorts.to_json())))
+    cohort = cohorts_of(readings, cohorts)[-1]
     *history, current = (
-        observe(each, model.logits([each.document])[0], lemma_keys(each.document))
+        observe(each, model.logits([each.document], [cohort])[0], lemma_keys(each.document))
         for each in readings
     )
     served = step.probabilities(current.logits, current.lemmas, learner_of(readings[-1]), history)
