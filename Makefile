@@ -7,7 +7,7 @@ serve: .venv/installed
 	exec $(BIN)/readassist serve $(if $(PORT),--port $(PORT))
 
 test: .venv/installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -4,32 +4,41 @@ from collections.abc import Set
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from predictors.text import Document
 from readassist.library.models import document_of
 
 
-def paragraphs(version_id: int, highlighted: Set[int], looked_up: Set[int]) -> list[SafeString]:
+class Plain(NamedTuple):
+    """Each token's HTML, and where each paragraph starts and the last one ends."""
+
+    tokens: tuple[str, ...]
+    starts: tuple[int, ...]
+
+
+def paragraphs(plain: Plain, highlighted: Set[int], looked_up: Set[int]) -> list[SafeString]:
     """Each paragraph's inner HTML."""
-    plain, starts = _plain_tokens(version_id)
-    tokens = list(plain)
+    tokens = list(plain.tokens)
     for index in highlighted | looked_up:
         names = ["highlight"] * (index in highlighted) + ["looked-up"] * (index in looked_up)
         tokens[index] = tokens[index].replace('">', f'" class="{" ".join(names)}">', 1)
-    return [SafeString("".join(tokens[start:end])) for start, end in pairwise(starts)]
+    return [SafeString("".join(tokens[start:end])) for start, end in pairwise(plain.starts)]
 
 
 @lru_cache(maxsize=128)
-def _plain_tokens(version_id: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Each token's HTML, and where each paragraph starts and the last one ends.
+def plain_version(version_id: int) -> Plain:
+    return plain_html(document_of(version_id))
 
-    Words are inline and the spaces between them are kept, so punctuation wraps with its word.
-    """
+
+def plain_html(document: Document) -> Plain:
+    """Words are inline and the spaces between them are kept, so punctuation wraps with its word."""
     pieces: list[str] = []
     starts: list[int] = []
     position = 0
-    for index, token in enumerate(document_of(version_id).tokens):
+    for index, token in enumerate(document.tokens):
         html = escape(token.text, quote=False)
         if token.is_word:
             html = f'<span data-i="{index}">{html}</span>'
@@ -39,4 +48,4 @@ def _plain_tokens(version_id: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
             html = f" {html}"
         position = token.end
         pieces.append(html)
-    return tuple(pieces), (*starts, len(pieces))
+    return Plain(tuple(pieces), (*starts, len(pieces)))

@@ -22,8 +22,8 @@ def test_a_retry_counts_once_and_is_still_answered(reader):
     assert Event.objects.count() == 1
 
 
-def test_a_click_takes_five_queries(reader, django_assert_num_queries):
-    with django_assert_num_queries(5):
+def test_a_click_takes_four_queries(reader, django_assert_num_queries):
+    with django_assert_num_queries(4):
         reader.click("curbed")
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from predictors.text import analyse
 from readassist.reading.highlights import candidates_in, eligible_tokens, shown_tokens
-from readassist.reading.markup import paragraphs
+from readassist.reading.markup import paragraphs, plain_html
 from tests.support.log import BODY
 
 DOCUMENT = analyse(BODY)
@@ -47,7 +47,8 @@ def test_a_fifth_is_withheld_differently_for_each_seed():
 @given(st.lists(st.sampled_from([*"<>&\"' .-\n", "take", "part of it", "It’s", "\n\n"])))
 def test_the_page_shows_every_character_once(pieces):
     document = analyse("".join(pieces))
-    marked = paragraphs(document, {0, 2}, {2, 3})
+    indices = set(range(len(document.tokens)))
+    marked = paragraphs(plain_html(document), indices & {0, 2}, indices & {2, 3})
     bare = [re.sub(r'<span data-i="\d+"[^<>]*>|</span>', "", paragraph) for paragraph in marked]
     assert "<" not in "".join(bare)
     assert html.unescape("\n\n".join(bare)) == document.text

@@ -36,6 +36,10 @@ def test_a_killed_supervisor_leaves_nothing_and_can_be_replaced_at_once(home):
         site.start()
         assert eventually(lambda: not living(first) and len(site.children()) == 5)
         assert eventually(lambda: site.health() == 200)
+        (home / "notes").unlink(missing_ok=True)
+        site.get("/send/note/started")
+        site.get("/send/train/0")
+        assert eventually(lambda: {"started", "trained"} <= set(site.notes()))
         everything = [*site.processes(), site.children()["postgres"]]
         site.process.kill()
         assert eventually(lambda: not living(everything))

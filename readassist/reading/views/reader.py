@@ -31,7 +31,8 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
     if article is None:
         raise Http404
     reading, looked_up = open_article(learner, article)
-    paragraphs = markup.paragraphs(reading.version_id, set(reading.shown), looked_up)
+    plain = markup.plain_version(reading.version_id)
+    paragraphs = markup.paragraphs(plain, set(reading.shown), looked_up)
     context = {
         "article": article,
         "reading": reading,

@@ -97,5 +97,5 @@ def test_a_missing_encoder_is_reported_before_the_data_is_touched(tmp_path):
 def test_a_missing_neural_extra_names_the_remedy(monkeypatch):
     monkeypatch.delitem(sys.modules, "predictors.lookup.encoder", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(EncoderUnavailable, match=r"readassist\[neural\]"):
+    with pytest.raises(EncoderUnavailable, match=r"pip install .*\[neural\]"):
         train_model("contextual", [])
