@@ -15,7 +15,6 @@ from predictors.lookup.readings import cohorts_of, learner_of, observe
 from predictors.text import analyse, analyse_tokens
 from tests.predictors.simulated import relabelled, simulate, vocabulary
 
-
 # For a kind that needs some: a function from pytest's `request` to the options of `train_model`.
 OPTIONS = {}
 
