@@ -3,10 +3,16 @@ import os
 import sys
 from collections.abc import Sequence
 
-from predictors.commands import analyse, evaluate, predict, train
+from predictors.commands import analyse, convert, evaluate, predict, train
 from predictors.errors import InputError
 
-COMMANDS = {"analyse": analyse, "train": train, "predict": predict, "evaluate": evaluate}
+COMMANDS = {
+    "analyse": analyse,
+    "train": train,
+    "predict": predict,
+    "evaluate": evaluate,
+    "convert": convert,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,99 @@
+"""The English files of the CWI 2018 shared task (Yimam et al.): one word or phrase a row."""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from predictors.errors import InputError
+from predictors.text.files import read_text
+
+GENRES = ("News", "WikiNews", "Wikipedia")
+SPLITS = ("train", "dev", "test")
+
+_COLUMNS = 11
+_NUMBERS = {2: "start", 3: "end", 7: "native marks", 8: "non-native marks", 9: "label"}
+_REMEDY = "Use the shared task's labelled files as they were published."
+# WikiNews sentences start with their article's number and their own, and the offsets count both.
+_MARKER = re.compile(r"#\d+-\d+ ")
+
+
+class Row(NamedTuple):
+    """`sentence[start:end]` is the target, which is complex if `marks`, of twenty, is above 0.
+
+    `hit` names the paragraph, as one group of annotators saw it.
+    """
+
+    genre: str
+    hit: str
+    sentence: str
+    start: int
+    end: int
+    marks: int
+
+
+def read_split(folder: Path, split: str) -> list[Row]:
+    """The rows of all three genres."""
+    return [row for genre in GENRES for row in read_rows(_find(folder, genre, split), genre)]
+
+
+def read_rows(path: Path, genre: str) -> Iterator[Row]:
+    """An InputError names the file, the line and what is wrong with it."""
+    # Quotation marks in these files are plain text, and splitlines() would cut at U+2028.
+    numbered = enumerate(read_text(path).split("\n"), start=1)
+    lines = [(number, line) for number, line in numbered if line.strip()]
+    if not lines:
+        raise InputError(f"{path} is empty. {_REMEDY}")
+    for number, line in lines:
+        try:
+            yield _parse(line.rstrip().split("\t"), genre)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error} {_REMEDY}") from None
+
+
+def _find(folder: Path, genre: str, split: str) -> Path:
+    name = f"{genre}_{split.title()}.tsv"
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Name the folder that holds {name}.")
+    for path in sorted(folder.iterdir()):
+        if path.name.lower() == name.lower():
+            return path
+    raise InputError(f"{folder} has no {name}. Name the folder of CWI 2018's English files.")
+
+
+def _parse(cells: list[str], genre: str) -> Row:
+    if len(cells) != _COLUMNS:
+        raise InputError(
+            f"a row has {_COLUMNS} columns with tabs between them, and this has {len(cells)}."
+        )
+    start, end, native, non_native, label = (_number(cells, column) for column in _NUMBERS)
+    if label != min(native + non_native, 1):
+        raise InputError(f"the label is {label}, but {native + non_native} people marked it.")
+    hit, sentence, target = cells[0].strip(), cells[1], cells[4]
+    if not hit:
+        raise InputError("the first column, which names the paragraph, is empty.")
+    found = sentence[start:end]
+    skipped = marker.end() if (marker := _MARKER.match(sentence)) else 0
+    if start < skipped or not found.strip() or _spelling(found) != _spelling(target):
+        raise InputError(
+            f"characters {start} to {end} of the sentence are {reprlib.repr(found)}, not the "
+            f"word or phrase {reprlib.repr(target)}. A spreadsheet may have added quotation marks."
+        )
+    start += len(found) - len(found.lstrip()) - skipped
+    end = start + len(found.strip())
+    return Row(genre, hit, sentence[skipped:], start, end, native + non_native)
+
+
+def _number(cells: list[str], column: int) -> int:
+    if not (digits := re.fullmatch(r"([0-9]{1,9})(\.0+)?", cells[column].strip())):
+        raise InputError(
+            f"column {column + 1} ({_NUMBERS[column]}) must be a whole number, not "
+            f"{reprlib.repr(cells[column])}. The files have no header."
+        )
+    return int(digits[1])
+
+
+def _spelling(text: str) -> str:
+    # Eight published rows have a straight apostrophe where their sentence has a curly one.
+    return text.strip().replace("’", "'")
