@@ -1,14 +1,16 @@
 """Train a look-up model on a DLU file and save it as a folder."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from predictors.commands import training_options
 from predictors.corpora.dlu import read_records
-from predictors.evaluation.report import format_table
+from predictors.errors import InputError
+from predictors.evaluation.report import format_counts, format_table
 from predictors.lookup import KINDS, train_model
 from predictors.lookup.folders import check_destination
+from predictors.lookup.neural import clear_checkpoints
+from predictors.lookup.progress import is_main_process, print_progress
 from predictors.lookup.training import check_options
 
 
@@ -19,6 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="DIR", type=Path, required=True, help="new, empty or an earlier model"
     )
+    parser.add_argument(
+        "--checkpoints",
+        metavar="DIR",
+        type=Path,
+        help="where fine-tuning keeps its progress, to resume from (default: OUT.checkpoints)",
+    )
     training_options.add_arguments(parser)
 
 
@@ -26,14 +34,25 @@ def run(arguments: argparse.Namespace) -> None:
     options = training_options.read(arguments)
     check_options(arguments.name, **options)
     check_destination(arguments.out)
+    checkpoints = _checkpoints(arguments.out.resolve(), arguments.checkpoints)
     train = list(read_records(arguments.train))
     dev = list(read_records(arguments.dev)) if arguments.dev else []
-    model = train_model(arguments.name, train, dev, progress=_report, **options)
+    model = train_model(
+        arguments.name, train, dev, checkpoints=checkpoints, progress=print_progress, **options
+    )
+    if not is_main_process():
+        return
     model.save(arguments.out)
-    _report(f"Saved the model in {arguments.out}")
+    print_progress(f"Saved the model in {arguments.out}")
+    if not arguments.checkpoints:  # other runs may be using a folder that was named
+        clear_checkpoints(checkpoints)
     if dev:
         print(format_table(model.metadata["metrics"]["dev"], model.threshold))
+    if counts := model.report():
+        print(f"In scoring: {format_counts(counts)}.")
 
 
-def _report(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def _checkpoints(out: Path, chosen: Path | None) -> Path:
+    if chosen and chosen.resolve().is_relative_to(out):
+        raise InputError("The model replaces all of --out. Put --checkpoints outside it.")
+    return chosen or Path(f"{out}.checkpoints")

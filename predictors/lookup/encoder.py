@@ -1,106 +1,113 @@
-"""A transformer encoder with one output a token. Importing this imports torch."""
+"""A transformer, encoder or causal, with one output a token. Importing this imports torch."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from logging import ERROR
+import inspect
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-import transformers
-from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from predictors.arrays import Flags, Floats
-from predictors.lookup.interface import EncoderUnavailable
-from predictors.lookup.windows import Window, batches, cut_windows
+from predictors.lookup import backbones
+from predictors.lookup.devices import Capacity, processes
+from predictors.lookup.interface import Progress
+from predictors.lookup.progress import counted
+from predictors.lookup.windows import Window, by_budget, cut_windows
 from predictors.text.document import Document
 
-_BATCH = 16
+Markers = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
 class Encoder:
-    name: str
-    tokenizer: Any
-    network: Any
+    """`window` is in word pieces. 0 stands for as many as the network allows."""
+
+    def __init__(self, name: str, tokenizer: Any, network: Any, window: int) -> None:
+        self.name, self.tokenizer, self.network = name, tokenizer, network.eval()
+        longest = backbones.longest_window(tokenizer, network)
+        self.window = min(window or longest, longest)
+        self.causal = backbones.is_causal(network)
+        self._capacity = Capacity.of(network.device)
+        self._attends_locally = (
+            "global_attention_mask" in inspect.signature(network.forward).parameters
+        )
 
     @classmethod
-    def load(cls, name: str) -> "Encoder":
+    def load(cls, name: str, window: int = 128, seed: int = 0) -> "Encoder":
         """From the Hugging Face hub or a folder, onto the GPU if there is one."""
-        torch.manual_seed(0)  # for the new head's weights
-        try:
-            with _quietly():
-                network = AutoModelForTokenClassification.from_pretrained(
-                    name,
-                    num_labels=1,
-                    ignore_mismatched_sizes=True,
-                    dtype=torch.float32,
-                    use_safetensors=True,
-                    trust_remote_code=False,
-                )
-                tokenizer = AutoTokenizer.from_pretrained(
-                    name, trust_remote_code=False, split_special_tokens=True
-                )
-        # The hub, its HTTP client and the weight readers share no base class of error.
-        except Exception as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise EncoderUnavailable(
-                f"Cannot load the encoder {name} ({cause}). Check the name and the connection to "
-                "huggingface.co, name a folder with safetensors weights, or use the words model."
-            ) from error
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        return cls(name, tokenizer, network.to(device).eval())
+        torch.manual_seed(seed)  # for the new head's weights
+        tokenizer, network = backbones.read_backbone(name)
+        return cls(name, tokenizer, network.to(processes().device), window)
 
-    def logits(self, documents: Sequence[Document], wanted: Flags | None = None) -> Floats:
+    def write(self, folder: Path) -> None:
+        backbones.write_backbone(self.tokenizer, self.network, folder)
+
+    def add_markers(self, markers: Sequence[str], seed: int = 0) -> None:
+        """Give a random embedding to each of these special tokens that has none yet."""
+        new = [each for each in markers if each not in self.tokenizer.get_added_vocab()]
+        self.tokenizer.add_tokens(new, special_tokens=True)
+        if len(self.tokenizer) > len(self._embeddings()):
+            self.network.resize_token_embeddings(len(self.tokenizer), mean_resizing=False)
+        table, random = self._embeddings(), np.random.default_rng(seed)
+        spread = float(table[: self.tokenizer.vocab_size].std())
+        rows = random.normal(0, spread, (len(new), table.shape[1])).astype(np.float32)
+        table[self.tokenizer.convert_tokens_to_ids(new)] = self.tensor(rows)
+
+    def blend_marker(self, marker: str, others: Sequence[str]) -> None:
+        """Make its embedding the mean of the others'."""
+        table, number = self._embeddings(), self.tokenizer.convert_tokens_to_ids
+        table[number(marker)] = table[number(list(others))].mean(dim=0)
+
+    def windows(
+        self, documents: Sequence[Document], markers: Markers | None = None
+    ) -> list[Window]:
+        return cut_windows(self.tokenizer, documents, self.window, self.causal, markers)
+
+    def logits(
+        self,
+        documents: Sequence[Document],
+        wanted: Flags | None = None,
+        markers: Markers | None = None,
+        progress: Progress = lambda message: None,
+    ) -> Floats:
         """One a token, laid end to end. Windows without a `wanted` token are left at 0."""
         logits = np.zeros(sum(len(document.tokens) for document in documents))
-        windows = cut_windows(self.tokenizer, documents)
+        windows = self.windows(documents, markers)
         if wanted is not None:
             windows = [window for window in windows if wanted[window.tokens].any()]
-        with torch.inference_mode():
-            for batch in batches(windows, _BATCH):
-                tokens = np.concatenate([window.tokens for window in batch])
-                logits[tokens] = self.forward(batch).cpu().numpy()
+
+        @torch.inference_mode()
+        def score(parts: list[list[Window]]) -> None:
+            for part in parts:
+                tokens = np.concatenate([window.tokens for window in part])
+                logits[tokens] = self.forward(part).cpu().numpy()
+
+        batches = by_budget(windows, self._capacity.pieces)
+        for number in counted(range(len(batches)), "Scoring with the encoder", progress):
+            self._capacity.run(score, batches[number])
         return logits
 
     def forward(self, batch: Sequence[Window]) -> torch.Tensor:
         """The logits of the windows' tokens, in order."""
         lengths = np.array([len(window.pieces) for window in batch])
-        mask = np.arange(lengths.max()) < lengths[:, None]
+        columns = np.arange(lengths.max())
+        mask = columns < lengths[:, None]
+        # Padding is on the right and masked, so any piece does for a model with no pad token.
         pieces = np.full(mask.shape, self.tokenizer.pad_token_id or 0)
         pieces[mask] = np.concatenate([window.pieces for window in batch])
-        cells = [row * mask.shape[1] + window.positions for row, window in enumerate(batch)]
-        output = self.network(
-            input_ids=self.tensor(pieces), attention_mask=self.tensor(mask).long()
-        )
-        logits: torch.Tensor = output.logits.flatten()[self.tensor(np.concatenate(cells))]
+        inputs = {"input_ids": pieces, "attention_mask": mask}
+        if self._attends_locally:
+            # In a Longformer, distant words would not see the markers otherwise.
+            inputs["global_attention_mask"] = columns < [[window.lead] for window in batch]
+        output = self.network(**{name: self.tensor(each).long() for name, each in inputs.items()})
+        rows = np.repeat(np.arange(len(batch)), [len(window.positions) for window in batch])
+        positions = np.concatenate([window.positions for window in batch])
+        logits: torch.Tensor = output.logits[self.tensor(rows), self.tensor(positions), 0]
         return logits
 
     def tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, device=self.network.device)
 
-    def write(self, folder: Path) -> None:
-        with _quietly():
-            self.network.save_pretrained(folder)
-            self.tokenizer.save_pretrained(folder)
-        # safetensors writes files that only their owner can read, whatever the umask.
-        for weights in folder.glob("*.safetensors"):
-            shutil.copymode(folder / "config.json", weights)
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Without transformers' progress bars and its warning that the new head is untrained."""
-    logging: Any = transformers.logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(ERROR)
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+    def _embeddings(self) -> torch.Tensor:
+        table: torch.Tensor = self.network.get_input_embeddings().weight.detach()
+        return table

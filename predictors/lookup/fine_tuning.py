@@ -1,103 +1,97 @@
 """Fine-tune an encoder on look-ups. A text is encoded once an epoch, however many have read it."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from predictors.arrays import Floats, Integers
-from predictors.lookup.encoder import Encoder
+from predictors.lookup.backbones import freeze
+from predictors.lookup.checkpoints import Checkpoint, fingerprint
+from predictors.lookup.devices import processes
+from predictors.lookup.encoder import Encoder, Markers
 from predictors.lookup.interface import Progress
-from predictors.lookup.windows import Window, batches, cut_windows
+from predictors.lookup.neural import Tuning
+from predictors.lookup.progress import counted
+from predictors.lookup.steps import Steps, Targets
+from predictors.lookup.windows import Window, shuffled_batches
 from predictors.text.document import Document
 
-EPOCHS = 2
-BATCH = 8
-LEARNING_RATE = 1e-4
-HEAD_LEARNING_RATE = 2e-3
+__all__ = ["Targets", "fine_tune"]
+
 _WARM_UP_SHARE = 0.1
-
-
-class Targets(NamedTuple):
-    """For each example: its token in the documents laid end to end, its label, a fixed offset."""
-
-    tokens: Integers
-    labels: Integers
-    offsets: Floats
+_DEFAULTS = Tuning()
 
 
 def fine_tune(
-    encoder: Encoder, documents: Sequence[Document], targets: Targets, progress: Progress
+    encoder: Encoder,
+    documents: Sequence[Document],
+    targets: Targets,
+    progress: Progress,
+    settings: Tuning = _DEFAULTS,
+    checkpoints: Path | None = None,
+    markers: Markers | None = None,
 ) -> dict[str, Any]:
-    """Train the encoder in place, and return the settings used."""
-    order = np.argsort(targets.tokens, kind="stable")
-    targets = Targets(targets.tokens[order], targets.labels[order], targets.offsets[order])
-    windows = cut_windows(encoder.tokenizer, documents)
-    labelled = [window for window in windows if len(_examples(targets, window.tokens)[0])]
-    schedule = _schedule(labelled)
-    optimiser, scheduler = _optimiser(encoder.network, len(schedule))
-    examples_a_step = EPOCHS * len(order) / max(len(schedule), 1)
+    """Train the encoder in place, and return how it was done.
 
-    torch.manual_seed(0)
+    Given a folder for `checkpoints`, it resumes a run with the same data, settings and start.
+    """
+    labelled = np.zeros(sum(len(document.tokens) for document in documents), dtype=bool)
+    labelled[targets.tokens] = True
+    windows = [each for each in encoder.windows(documents, markers) if labelled[each.tokens].any()]
+    devices = processes().num_processes
+    size = settings.batch * devices
+    schedule = _schedule(windows, size, settings)
+
+    freeze(encoder.network, settings.frozen_embeddings, settings.frozen_layers)
+    steps, checkpoint, done = Steps(encoder, targets, settings), None, 0
+    if checkpoints:
+        name = fingerprint(f"{settings} on {devices}", _inputs(encoder, windows, targets))
+        state = {"memory": steps.memory, **steps.trained}
+        checkpoint = Checkpoint(checkpoints, name, state, steps.optimiser)
+        if done := checkpoint.restore():
+            progress(f"Resuming after step {done}, from the checkpoint in {checkpoints}")
+
+    steps_an_epoch = math.ceil(len(windows) / size)
     encoder.network.train()
-    for step, batch in enumerate(schedule):
-        if step % max(len(schedule) // 20, 5) == 0:
-            progress(f"Fine-tuning the encoder: step {step + 1} of {len(schedule)}")
-        torch.autograd.backward(_loss(encoder, batch, targets) / examples_a_step)
-        torch.nn.utils.clip_grad_norm_(encoder.network.parameters(), 1.0)
-        optimiser.step()
-        scheduler.step()
-        optimiser.zero_grad()
-    encoder.network.eval()
-    return {
+    try:
+        for number in counted(range(done, len(schedule)), "Fine-tuning the encoder", progress):
+            steps.take(number, schedule[number], steps_an_epoch, _pace(number, len(schedule)))
+            if checkpoint and number + 1 < len(schedule):
+                checkpoint.save_if_due(number + 1)
+    finally:
+        encoder.network.eval().zero_grad()
+    if checkpoint:
+        checkpoint.remove()
+    return asdict(settings) | {
         "encoder": encoder.name,
-        "epochs": EPOCHS,
-        "batch": BATCH,
-        "encoder_learning_rate": LEARNING_RATE,
+        "window": encoder.window,
+        "steps": len(schedule),
         "device": encoder.network.device.type,
+        "devices": devices,
+        "precision": "bf16" if steps.in_bf16 else "fp32",
     }
 
 
-def _schedule(windows: list[Window]) -> list[list[Window]]:
-    random, schedule = np.random.default_rng(0), []
-    for _ in range(EPOCHS):
-        epoch = batches([windows[index] for index in random.permutation(len(windows))], BATCH)
-        schedule += [epoch[index] for index in random.permutation(len(epoch))]
-    return schedule
+def _schedule(windows: Sequence[Window], size: int, settings: Tuning) -> list[list[Window]]:
+    random = np.random.default_rng(settings.seed)
+    epochs = (shuffled_batches(windows, size, random) for _ in range(settings.epochs))
+    return list(islice(chain.from_iterable(epochs), settings.most_steps or None))
 
 
-def _optimiser(
-    network: Any, steps: int
-) -> tuple[torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler]:
-    # Most word pieces never occur in the log, so their embeddings must stay comparable.
-    network.get_input_embeddings().requires_grad_(False)
-    body = set(network.base_model.parameters())
-    trained = [weights for weights in network.parameters() if weights.requires_grad]
-    groups = [
-        {"params": [each for each in trained if each in body], "lr": LEARNING_RATE},
-        {"params": [each for each in trained if each not in body], "lr": HEAD_LEARNING_RATE},
-    ]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    warm_up = max(_WARM_UP_SHARE * steps, 1)
-    return optimiser, torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm_up, 1 - step / max(steps, 1))
-    )
+def _pace(step: int, steps: int) -> float:
+    """The share of the full learning rate: it rises, then falls in a line to nothing."""
+    return min((step + 1) / max(_WARM_UP_SHARE * steps, 1), 1 - step / steps)
 
 
-def _examples(targets: Targets, tokens: Integers) -> tuple[Integers, Integers]:
-    """The examples about these tokens, and for each the position of its token among them."""
-    starts = np.searchsorted(targets.tokens, tokens)
-    counts = np.searchsorted(targets.tokens, tokens, side="right") - starts
-    positions = np.repeat(np.arange(len(tokens)), counts)
-    rank_within_token = np.arange(len(positions)) - (np.cumsum(counts) - counts)[positions]
-    return starts[positions] + rank_within_token, positions
-
-
-def _loss(encoder: Encoder, batch: Sequence[Window], targets: Targets) -> torch.Tensor:
-    examples, positions = _examples(targets, np.concatenate([window.tokens for window in batch]))
-    logits = encoder.forward(batch)[encoder.tensor(positions)]
-    offsets = encoder.tensor(targets.offsets[examples]).float()
-    labels = encoder.tensor(targets.labels[examples]).float()
-    return binary_cross_entropy_with_logits(logits + offsets, labels, reduction="sum")
+def _inputs(encoder: Encoder, windows: Sequence[Window], targets: Targets) -> Iterator[np.ndarray]:
+    """With the settings, all that decides the result."""
+    yield np.array(encoder.network.config.to_json_string())
+    yield from (weights.detach().cpu().numpy() for weights in encoder.network.parameters())
+    for window in windows:
+        yield from (window.pieces, window.positions, window.tokens)
+    # The last digits of fitted offsets can vary with the number of threads.
+    yield from (targets.tokens, targets.labels, targets.offsets.astype(np.float32))

@@ -1,6 +1,8 @@
-"""Cut documents of any length into overlapping windows of word pieces for an encoder."""
+"""Cut documents of any length into overlapping windows of word pieces, and batch the windows."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,57 +10,129 @@ import numpy as np
 from predictors.arrays import Integers
 from predictors.text.document import Document
 
-# In word pieces: how many a window scores, and how many more it shows on each side.
-SCORED = 104
-MARGIN = 11
+# In word pieces. A margin is context that a window shows and leaves its neighbour to score.
+_MARGIN_SHARE = 0.09
+_WIDEST_MARGIN = 64
+_TEXTS_AT_ONCE = 256
+_BATCHES_A_BUCKET = 32
 
 
 class Window(NamedTuple):
-    """Token `tokens[i]` of the documents laid end to end starts at `pieces[positions[i]]`."""
+    """Token `tokens[i]` of the documents laid end to end is read at `pieces[positions[i]]`.
 
-    pieces: list[int]
+    The first `lead` pieces are special tokens: the tokenizer's own, then the markers.
+    """
+
+    pieces: Integers
     positions: Integers
     tokens: Integers
+    lead: int
 
 
-def cut_windows(tokenizer: Any, documents: Sequence[Document]) -> list[Window]:
-    """Each token is scored in one window, unless the tokenizer drops all its characters."""
+class _Pieces(NamedTuple):
+    """A whole document, whose token `tokens[i]` is read at `ids[read[i]]`."""
+
+    opening: Integers
+    ids: Integers
+    closing: Integers
+    word_starts: Integers
+    tokens: Integers
+    read: Integers
+
+
+def cut_windows(
+    tokenizer: Any,
+    documents: Sequence[Document],
+    length: int,
+    causal: bool = False,
+    markers: Sequence[Sequence[str]] | None = None,
+) -> list[Window]:
+    """Each token is scored in one window, unless the tokenizer drops all its characters.
+
+    `markers` has, for each document, special tokens to put at the start of all its windows.
+    """
+    split = _split_all(tokenizer, documents, causal)
     windows: list[Window] = []
     first_token = 0
-    for document in documents:
-        windows += _windows(tokenizer, document, first_token)
+    for index, document in enumerate(documents):
+        marks = tokenizer.convert_tokens_to_ids(list(markers[index])) if markers else []
+        whole = split[id(document)]
+        opening = np.array([*whole.opening, *marks], dtype=np.int32)
+        for left, right, low, high in _spans(whole, length - len(marks), causal):
+            inside = slice(*np.searchsorted(whole.read, [low, high]))
+            if inside.start < inside.stop:
+                shown = np.concatenate([opening, whole.ids[left:right], whole.closing])
+                positions = whole.read[inside] - left + len(opening)
+                tokens = whole.tokens[inside] + first_token
+                windows.append(Window(shown, positions, tokens, len(opening)))
         first_token += len(document.tokens)
     return windows
 
 
-def batches(windows: Sequence[Window], size: int) -> list[list[Window]]:
-    """Windows of like length together, so that little of a batch is padding."""
-    ordered = sorted(windows, key=lambda window: len(window.pieces))
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+def by_budget(windows: Sequence[Window], most_pieces: int) -> list[list[Window]]:
+    """Windows of like length together: in each batch one, or at most so many padded pieces."""
+    ordered = sorted(windows, key=lambda window: -len(window.pieces))
+    batches, start = [], 0
+    while start < len(ordered):
+        size = max(most_pieces // len(ordered[start].pieces), 1)
+        batches.append(ordered[start : start + size])
+        start += size
+    return batches
 
 
-def _windows(tokenizer: Any, document: Document, first_token: int) -> Iterator[Window]:
-    encoded = tokenizer(
-        document.text, return_offsets_mapping=True, return_special_tokens_mask=True, verbose=False
-    )
-    ordinary = np.flatnonzero(np.logical_not(encoded["special_tokens_mask"]))
-    if not len(ordinary):
+def shuffled_batches(
+    windows: Sequence[Window], size: int, random: np.random.Generator
+) -> list[list[Window]]:
+    """An epoch. Sorting only within buckets keeps padding low and still mixes the batches."""
+    mixed = [windows[index] for index in random.permutation(len(windows))]
+    bucket, batches = size * _BATCHES_A_BUCKET, []
+    for start in range(0, len(mixed), bucket):
+        ordered = sorted(mixed[start : start + bucket], key=lambda window: len(window.pieces))
+        batches += [ordered[low : low + size] for low in range(0, len(ordered), size)]
+    return [batches[index] for index in random.permutation(len(batches))]
+
+
+def _split_all(tokenizer: Any, documents: Sequence[Document], causal: bool) -> dict[int, _Pieces]:
+    """By identity, since one document may come once for each cohort."""
+    distinct = list({id(document): document for document in documents}.values())
+    split = {}
+    for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+        some = distinct[start : start + _TEXTS_AT_ONCE]
+        encodings = tokenizer([document.text for document in some], verbose=False).encodings
+        for document, encoding in zip(some, encodings, strict=True):
+            split[id(document)] = _split(document, encoding, causal)
+    return split
+
+
+def _split(document: Document, encoding: Any, causal: bool) -> _Pieces:
+    ordinary = np.flatnonzero(np.logical_not(encoding.special_tokens_mask))
+    start, stop = (ordinary[0], ordinary[-1] + 1) if len(ordinary) else (0, 0)
+    opening, ids, closing = np.split(np.array(encoding.ids, dtype=np.int32), [start, stop])
+    spans = np.array(encoding.offsets[start:stop]).reshape(-1, 2)
+    word_starts = np.flatnonzero(np.diff(encoding.word_ids[start:stop], prepend=-1, append=-1))
+    firsts = np.searchsorted(spans[:, 1], [token.start for token in document.tokens], side="right")
+    lasts = np.searchsorted(spans[:, 0], [token.end for token in document.tokens]) - 1
+    tokens = np.flatnonzero(firsts <= lasts)
+    # A causal model has seen the whole of a word only at its last piece.
+    read = lasts if causal else firsts
+    return _Pieces(opening, ids, closing, word_starts, tokens, read[tokens])
+
+
+def _spans(whole: _Pieces, length: int, causal: bool) -> Iterator[tuple[int, int, int, int]]:
+    """The fewest windows, evenly long. Each shows from left to right and scores low to high."""
+    total, room = len(whole.ids), length - len(whole.opening) - len(whole.closing)
+    if total <= room:
+        yield 0, total, 0, total
         return
-    ids, start, stop = encoded["input_ids"], ordinary[0], ordinary[-1] + 1
-    opening, pieces, closing = ids[:start], ids[start:stop], ids[stop:]
-    tokens, firsts = _first_pieces(document, np.array(encoded["offset_mapping"][start:stop]))
-    for low in range(0, len(pieces), SCORED):
-        inside = slice(*np.searchsorted(firsts, [low, low + SCORED]))
-        left = max(0, low - MARGIN)
-        shown = opening + pieces[left : low + SCORED + MARGIN] + closing
-        yield Window(shown, firsts[inside] - left + len(opening), tokens[inside] + first_token)
-
-
-def _first_pieces(document: Document, spans: Integers) -> tuple[Integers, Integers]:
-    """The tokens that overlap a piece, and the first such piece of each."""
-    starts = np.array([token.start for token in document.tokens], dtype=np.intp)
-    ends = np.array([token.end for token in document.tokens], dtype=np.intp)
-    firsts = np.searchsorted(spans[:, 1], starts, side="right")
-    piece_starts = np.append(spans[:, 0], len(document.text))
-    tokens = np.flatnonzero(piece_starts[firsts] < ends)
-    return tokens, firsts[tokens]
+    margin = min(int(room * _MARGIN_SHARE), _WIDEST_MARGIN)
+    before, after = (2 * margin, 0) if causal else (margin, margin)
+    count = math.ceil((total - 2 * margin) / (room - 2 * margin))
+    cuts = [before + (total - 2 * margin) * number // count for number in range(1, count)]
+    starts = whole.word_starts
+    for low, high in pairwise([0, *cuts, total]):
+        left, right = max(low - before, 0), min(high + after, total)
+        # A margin drops the stump of a word, which would read as another word.
+        whole_left = starts[np.searchsorted(starts, left)]
+        whole_right = starts[np.searchsorted(starts, right, side="right") - 1]
+        left = whole_left if whole_left <= low else left
+        yield left, whole_right if whole_right >= high else right, low, high

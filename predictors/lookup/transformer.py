@@ -1,0 +1,155 @@
+"""The DLU paper's section 6.2: a fine-tuned backbone that is told the learner's L1 and CEFR band.
+
+torch is imported only when it is used.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from predictors.arrays import Floats, Integers
+from predictors.corpora.dlu import Record
+from predictors.errors import InputError
+from predictors.lookup import folders
+from predictors.lookup.cohorts import Cohort, Cohorts
+from predictors.lookup.examples import Examples
+from predictors.lookup.interface import Fit, Kind, Options, Trainer
+from predictors.lookup.neural import Tuning, needing_torch
+from predictors.lookup.readings import cohorts_of, learner_of
+from predictors.lookup.settings import require
+from predictors.text.document import Document
+
+if TYPE_CHECKING:
+    from predictors.lookup.encoder import Encoder
+
+DEFAULT_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
+_FILE = "transformer.json"
+
+
+@dataclass(frozen=True)
+class Settings(Tuning):
+    """As in the paper, every weight is trained, at one learning rate."""
+
+    epochs: int = 3
+    head_boost: float = 1.0
+    frozen_embeddings: bool = False
+    window: int = 0
+    least_speakers: int = 5
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.window == 0 or self.window >= 16, "window must be 0 or at least 16")
+        require(self.least_speakers > 0, "least_speakers must be above 0")
+
+
+@dataclass(frozen=True)
+class TransformerScorer:
+    encoder: "Encoder"
+    cohorts: Cohorts
+
+    def logits(self, documents: Sequence[Document], cohorts: Sequence[Cohort]) -> Floats:
+        return self.encoder.logits(documents, markers=[_markers(each) for each in cohorts])
+
+    def write(self, folder: Path) -> None:
+        self.encoder.write(folder)
+        fields = {"window": self.encoder.window, "cohorts": self.cohorts.to_json()}
+        folders.write_json(folder / _FILE, fields)
+
+    @classmethod
+    def read(cls, folder: Path) -> "TransformerScorer":
+        fields = json.loads((folder / _FILE).read_bytes())
+        return cls(_load(str(folder), fields["window"]), Cohorts.from_json(fields["cohorts"]))
+
+
+def _markers(cohort: Cohort) -> tuple[str, str]:
+    return f"<l1={cohort.language or 'unknown'}>", f"<cefr={cohort.level or 'unknown'}>"
+
+
+def _load(name: str, window: int, seed: int = 0) -> "Encoder":
+    with needing_torch("transformer"):
+        from predictors.lookup.encoder import Encoder
+    return Encoder.load(name, window, seed)
+
+
+def _prepare(options: Options) -> Trainer:
+    name = options.encoder or DEFAULT_BACKBONE
+    if start := options.init_from:
+        if options.encoder:
+            raise InputError("--init-from brings its own encoder. Drop it or drop --encoder.")
+        advice = "Give --init-from the folder of a trained transformer or contextual model."
+        if not start.is_dir():
+            raise InputError(f"There is no model at {start}. {advice}")
+        kind = folders.read_folder(start).get("kind")
+        if not (start / "config.json").is_file():
+            raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
+        name = str(start)
+    options.progress(f"Loading the encoder {name}")
+    encoder = _load(name, options.settings.window, options.settings.seed)
+    return partial(_train, encoder=encoder, options=options)
+
+
+def _train(examples: Examples, offsets: Floats, encoder: "Encoder", options: Options) -> Fit:
+    from predictors.lookup.fine_tuning import Targets, fine_tune
+
+    settings, progress = options.settings, options.progress
+    cohorts = _cohorts_in(examples.records, settings.least_speakers)
+    documents, markers, tokens = _by_cohort(examples, cohorts)
+    unknown = _markers(Cohort())
+    encoder.add_markers(sorted(set(unknown).union(*markers)), settings.seed)
+    targets = Targets(tokens, examples.labels, offsets)
+    parameters = fine_tune(
+        encoder, documents, targets, progress, settings, options.checkpoints, markers
+    )
+    for marker, trained in zip(unknown, zip(*markers, strict=True), strict=True):
+        if marker not in trained:  # the site meets such learners even if the data had none
+            encoder.blend_marker(marker, trained)
+
+    wanted = np.zeros(sum(len(document.tokens) for document in documents), dtype=bool)
+    wanted[tokens] = True
+    logits = encoder.logits(documents, wanted, markers, progress)[tokens]
+    return Fit(TransformerScorer(encoder, cohorts), logits, parameters)
+
+
+def _cohorts_in(records: Sequence[Record], least_speakers: int) -> Cohorts:
+    """The CEFR bands that occur, and the first languages that enough learners share."""
+    learners = {(record.user_id, learner_of(record)) for record in records}
+    bands = {learner.level[0] for _, learner in learners if learner.level}
+    spoken = {(user, learner.language) for user, learner in learners}
+    speakers = Counter(language for _, language in spoken if language)
+    common = (language for language, count in speakers.items() if count >= least_speakers)
+    return Cohorts(tuple(sorted(bands)), tuple(sorted(common)))
+
+
+def _by_cohort(
+    examples: Examples, cohorts: Cohorts
+) -> tuple[list[Document], list[tuple[str, str]], Integers]:
+    """Each text once for each cohort that read it, its markers, and each example's token."""
+    texts = np.searchsorted(_starts(examples.documents), [span.stop for span in examples.spans]) - 1
+    readings = list(zip(texts.tolist(), cohorts_of(examples.records, cohorts), strict=True))
+    distinct = list(dict.fromkeys(readings))
+    documents = [examples.documents[text] for text, _ in distinct]
+    start_of = dict(zip(distinct, _starts(documents), strict=False))
+    shifts = [
+        start_of[each] - span.start for each, span in zip(readings, examples.spans, strict=True)
+    ]
+    tokens = examples.tokens + np.array(shifts)[examples.readings]
+    return documents, [_markers(cohort) for _, cohort in distinct], tokens
+
+
+def _starts(documents: Sequence[Document]) -> Integers:
+    return np.cumsum([0, *(len(document.tokens) for document in documents)])
+
+
+KIND = Kind(
+    prepare=_prepare,
+    read=TransformerScorer.read,
+    personal=False,
+    settings=Settings,
+    inputs=("encoder", "init_from"),
+)
