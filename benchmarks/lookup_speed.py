@@ -1,7 +1,6 @@
 """Time the two steps of a prediction on real articles: python -m benchmarks.lookup_speed DATA"""
 
 import argparse
-import csv
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.wikinews import read_articles
 from predictors.lookup import LookupModel, load_model
 from predictors.lookup.logistic import sigmoid
 from predictors.lookup.personal import HISTORY_LENGTH, Learner, Observation, lemma_keys
@@ -63,9 +63,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds wikinews/")
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
-    path = arguments.data / "wikinews" / "wikinews_2019.csv"
-    with path.open(encoding="utf-8", newline="") as file:
-        documents = [analyse(row["text"]) for row in csv.DictReader(file)]
+    documents = [analyse(text) for text in read_articles(arguments.data)]
     model = load_model(arguments.model)
     print("CPU time")
     time_logits(model, documents)

@@ -4,10 +4,10 @@ python -m benchmarks.tagging DATA, where DATA holds gum-news/ and wikinews/.
 """
 
 import argparse
-import csv
 import time
 from pathlib import Path
 
+from benchmarks.wikinews import read_articles
 from predictors.corpora.conllu import read_conllu
 from predictors.text import analyse
 from predictors.text.agreement import Agreement, agreement
@@ -35,8 +35,7 @@ def seconds(*texts: str) -> float:
 
 def report_speed(data: Path) -> None:
     print(f"load: {seconds('Officials in Paris were vlogging.'):.2f} CPU-seconds")
-    with (data / "wikinews" / "wikinews_2019.csv").open(encoding="utf-8", newline="") as file:
-        texts = [row["text"] for row in csv.DictReader(file)]
+    texts = read_articles(data)
     words = sum(len(text.split()) for text in texts)
     print(f"{words:,} words of news: {words / seconds(*texts):,.0f} words a CPU-second")
     for name, unit in ODD_TEXTS.items():

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 
+from predictors.lookup.cohorts import count_labels, lookup_rate
 from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
 from readassist.accounts.models import User
 from readassist.library.models import document_of
@@ -33,26 +34,40 @@ def refresh(reading_id: int) -> None:
         return
     highlighted = np.zeros(len(outcome.labels), dtype=bool)
     highlighted[list(outcome.highlighted)] = True
+    labels = np.array(outcome.labels, dtype=np.int8)
+    clicks, words_seen = count_labels(labels)
     Evidence(
         reading=reading,
         learner_id=reading.learner_id,
         version_id=reading.version_id,
-        labels=np.array(outcome.labels, dtype=np.int8).tobytes(),
+        labels=labels.tobytes(),
         lemmas=lemmas_of(reading.version_id).astype("<u4").tobytes(),
         highlighted=highlighted.tobytes(),
+        clicks=clicks,
+        words_seen=words_seen,
     ).save()
 
 
 @Compiled
-def _recent(learner_id: int, model_id: int) -> QuerySet[Evidence, tuple[Any, ...]]:
+def _recent(learner_id: int, model_id: int, cohort: int) -> QuerySet[Evidence, tuple[Any, ...]]:
     return (
-        Evidence.objects.filter(learner=learner_id, version__scores__model=model_id)
+        Evidence.objects.filter(
+            learner=learner_id, version__scores__model=model_id, version__scores__cohort=cohort
+        )
         .order_by("-reading_id")
         .values_list("version__scores__logits", "labels", "lemmas", "highlighted")[:HISTORY_LENGTH]
     )
 
 
-def history(learner: User, model_id: int) -> list[Observation]:
+def rate_of(learner: User) -> float | None:
+    """The share of the words seen that the learner has looked up, over all their readings."""
+    sums = learner.evidence.aggregate(
+        ones=Sum("clicks", default=0), seen=Sum("words_seen", default=0)
+    )
+    return lookup_rate([(sums["ones"], sums["seen"])])
+
+
+def history(learner: User, model_id: int, cohort: int) -> list[Observation]:
     """The learner's latest readings as this model scores them, oldest first."""
     return [
         Observation(
@@ -61,5 +76,5 @@ def history(learner: User, model_id: int) -> list[Observation]:
             lemmas=np.frombuffer(lemmas, dtype="<u4"),
             highlighted=np.frombuffer(highlighted, dtype=bool),
         )
-        for logits, labels, lemmas, highlighted in reversed(_recent(learner.pk, model_id))
+        for logits, labels, lemmas, highlighted in reversed(_recent(learner.pk, model_id, cohort))
     ]

@@ -161,6 +161,8 @@ class Evidence(models.Model):
     labels = models.BinaryField()
     lemmas = models.BinaryField()
     highlighted = models.BinaryField()
+    clicks = models.PositiveIntegerField()
+    words_seen = models.PositiveIntegerField()
 
     class Meta:
         indexes = [models.Index(fields=["learner", "-reading"], name="recent_evidence")]

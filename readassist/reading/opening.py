@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from readassist.accounts.models import User
 from readassist.library.models import Article, document_of
-from readassist.reading import evidence
 from readassist.reading.highlights import (
     WITHHOLDING_RATE,
     Candidates,
@@ -16,10 +15,10 @@ from readassist.reading.highlights import (
     eligible_tokens,
     shown_tokens,
 )
-from readassist.reading.models import Event, Kind, Reading, learner_in
+from readassist.reading.models import Event, Kind, Reading
+from readassist.reading.predicting import predict
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import pack
-from readassist.scoring.serving import personal_step_of, scores_to_serve
 
 
 @Compiled
@@ -69,15 +68,8 @@ def _candidates(version_id: int) -> Candidates:
 def _begin(learner: User, article: Article, number: int) -> Reading:
     version_id = article.current_version_id
     assert version_id is not None
-    model_id, logits = scores_to_serve(version_id)
-    personal, threshold = personal_step_of(model_id)
-    probabilities = personal.probabilities(
-        logits,
-        evidence.lemmas_of(version_id),
-        learner_in(learner),
-        evidence.history(learner, model_id),
-    )
-    eligible = eligible_tokens(_candidates(version_id), probabilities, threshold)
+    model, probabilities = predict(learner, version_id)
+    eligible = eligible_tokens(_candidates(version_id), probabilities, model.threshold)
     return Reading.objects.create(
         learner=learner,
         article=article,
@@ -88,7 +80,7 @@ def _begin(learner: User, article: Article, number: int) -> Reading:
         cefr_estimated=learner.cefr_estimated,
         under_16=learner.under_16,
         is_simulated=learner.is_simulated,
-        model_id=model_id,
+        model_id=model.pk,
         scores=pack(probabilities),
         eligible=eligible,
         shown=shown_tokens(eligible, seed=f"{learner.research_id}:{version_id}"),

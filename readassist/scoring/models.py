@@ -34,6 +34,7 @@ class ModelVersion(models.Model):
     fingerprint = models.CharField(max_length=64, unique=True)
     threshold = models.FloatField()
     personal = models.JSONField()
+    cohorts = models.JSONField(default=dict)
     # When the newest of this site's readings that it was trained on began.
     data_cutoff = models.DateTimeField(null=True)
     is_active = models.BooleanField(default=False)
@@ -54,16 +55,20 @@ class ModelVersion(models.Model):
 
 
 class Scores(models.Model):
-    """One model's difficulty logit for each token of one article version."""
+    """One model's difficulty logit for each token of one article version, for one cohort."""
 
     version = models.ForeignKey(
         ArticleVersion, models.CASCADE, related_name="scores", db_index=False
     )
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="scores")
+    # A place in the model's `Cohorts.stored()`. All of an article's cohorts are written together.
+    cohort = models.PositiveSmallIntegerField(default=0)
     logits = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["version", "model"], name="scored_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["version", "model", "cohort"], name="scored_once")
+        ]
 
     def __str__(self) -> str:
         return f"scores of model {self.model_id} for article version {self.version_id}"

@@ -1,34 +1,60 @@
 """What a web process needs of a model."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
+from predictors.lookup.cohorts import Cohorts
 from predictors.lookup.personal import PersonalStep
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import SHIPPED, ModelVersion, Scores, unpack
+
+Logits = NDArray[np.float32]
+
+
+class Served(NamedTuple):
+    """The parts of a model version that run in the request. They never change."""
+
+    pk: int
+    personal: PersonalStep
+    cohorts: Cohorts
+    threshold: float
 
 
 @Compiled
 def _best_scores(version_id: int) -> QuerySet[Scores, tuple[int, bytes | memoryview]]:
     servable = Q(model__is_active=True) | Q(model__built_in=SHIPPED)
     return (
-        Scores.objects.filter(servable, version=version_id)
+        Scores.objects.filter(servable, version=version_id, cohort=0)
         .order_by("-model__is_active", "-model_id")
         .values_list("model_id", "logits")[:1]
     )
 
 
-def scores_to_serve(version_id: int) -> tuple[int, NDArray[np.float32]]:
-    """The active model's id and logits, or the shipped model's until a worker has made them."""
+@Compiled
+def _of_cohort(
+    version_id: int, model_id: int, cohort: int
+) -> QuerySet[Scores, tuple[bytes | memoryview]]:
+    rows = Scores.objects.filter(version=version_id, model=model_id, cohort=cohort)
+    return rows.values_list("logits")
+
+
+def scores_to_serve(version_id: int) -> tuple[Served, Logits]:
+    """The active model and its first cohort's logits; the shipped one's until those are made."""
     [(model_id, logits)] = _best_scores(version_id)
-    return model_id, unpack(logits)
+    return served(model_id), unpack(logits)
+
+
+def cohort_scores(version_id: int, model: Served, cohort: int) -> Logits:
+    [(logits,)] = _of_cohort(version_id, model.pk, cohort)
+    return unpack(logits)
 
 
 @lru_cache(maxsize=8)
-def personal_step_of(model_id: int) -> tuple[PersonalStep, float]:
-    """A version's personal step and threshold, which never change."""
-    personal, threshold = ModelVersion.objects.values_list("personal", "threshold").get(pk=model_id)
-    return PersonalStep.from_json(personal), threshold
+def served(model_id: int) -> Served:
+    row = ModelVersion.objects.get(pk=model_id)
+    personal, cohorts = PersonalStep.from_json(row.personal), Cohorts.from_json(row.cohorts)
+    return Served(row.pk, personal, cohorts, row.threshold)

@@ -20,5 +20,6 @@ def score_missing() -> None:
     """Pick up what a lost message, an interrupted promotion or an upgrade left unscored."""
     deadline = time.monotonic() + SWEEP_SECONDS
     for model in (versions.built_in_version(SHIPPED), versions.active_version()):
-        while time.monotonic() < deadline and (batch := scorer.unscored(model)[: scorer.BATCH]):
+        size = scorer.batch_size(model)
+        while time.monotonic() < deadline and (batch := scorer.unscored(model)[:size]):
             scorer.score(model, list(batch))

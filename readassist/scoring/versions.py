@@ -26,7 +26,12 @@ def _built_in_model(name: str) -> LookupModel:
 
 
 def _columns(model: LookupModel) -> dict[str, Any]:
-    return {"kind": model.kind, "threshold": model.threshold, "personal": model.personal.to_json()}
+    return {
+        "kind": model.kind,
+        "threshold": model.threshold,
+        "personal": model.personal.to_json(),
+        "cohorts": model.cohorts.to_json(),
+    }
 
 
 def _fingerprint(*values: object) -> str:
@@ -66,6 +71,10 @@ def store(model: LookupModel, data_cutoff: datetime | None) -> ModelVersion:
     return ModelVersion.objects.create(
         folder=folder, fingerprint=_fingerprint(folder), data_cutoff=data_cutoff, **_columns(model)
     )
+
+
+def how_to_activate(version: ModelVersion) -> str:
+    return f"`readassist activate_model {version.pk}` serves it."
 
 
 def load(version: ModelVersion) -> LookupModel:

@@ -5,6 +5,9 @@ from django.utils import timezone
 
 from readassist.scoring.models import ModelVersion
 
+DEFAULT_KIND = "contextual"
+FOLDER_OPTIONS = ("norms", "init_from")
+
 
 class Dataset(models.Model):
     """Readings from elsewhere, in the training pool under a name."""
@@ -53,7 +56,10 @@ class TrainingJobQuerySet(models.QuerySet["TrainingJob"]):
 class TrainingJob(models.Model):
     # Empty for the best kind that this machine can train.
     kind = models.CharField(max_length=40, blank=True)
-    encoder = models.TextField(blank=True)
+    # Those of `train_model`'s settings, encoder, norms and init_from that were given.
+    options = models.JSONField(default=dict)
+    # Whether to store the candidate as a version even if it does not win.
+    keep = models.BooleanField(default=False)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     log = models.TextField(blank=True)
     metrics = models.JSONField(default=dict)

@@ -1,5 +1,8 @@
 """One training job, from the snapshot to the rescored library."""
 
+from pathlib import Path
+
+from django.conf import settings
 from django.db import transaction
 
 from predictors.corpora.dlu import Record
@@ -9,7 +12,7 @@ from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train
 from readassist.scoring import versions
 from readassist.scoring.models import ModelVersion
 from readassist.training import rollout
-from readassist.training.models import Status, TrainingJob
+from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
 from readassist.training.snapshot import Snapshot, take_snapshot
 
 MIN_TRAINING_CLICKS = 100
@@ -34,8 +37,11 @@ def retrain(job: TrainingJob) -> None:
     candidate = _train(job, snapshot)
     if _wins(job, candidate, rivals, snapshot):
         _promote(job, candidate, snapshot, active)
-    else:
-        job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
+        return
+    if job.keep:
+        version = _store(job, candidate, snapshot)
+        job.say(f"Kept the candidate as {version}. {versions.how_to_activate(version)}")
+    job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
 
 
 def _clicks(records: list[Record]) -> int:
@@ -62,11 +68,12 @@ def _is_enough(snapshot: Snapshot) -> bool:
 
 
 def _train(job: TrainingJob, snapshot: Snapshot) -> LookupModel:
-    kind = job.kind or "contextual"
+    options = {k: Path(v) if k in FOLDER_OPTIONS else v for k, v in job.options.items()}
+    options |= {"checkpoints": settings.HOME / "checkpoints", "progress": job.say}
     try:
-        return train_model(kind, snapshot.train, encoder=job.encoder or None, progress=job.say)
+        return train_model(job.kind or DEFAULT_KIND, snapshot.train, **options)
     except EncoderUnavailable as error:
-        if job.kind or job.encoder:
+        if job.kind or job.options:
             raise
         job.say(f"Training words instead: {error}")
         return train_model("words", snapshot.train, progress=job.say)
@@ -81,6 +88,8 @@ def _wins(
     }
     for name, verdict in verdicts.items():
         job.say(f"Against {name}: {verdict.reason}")
+    for name, count in candidate.report().items():
+        job.say(f"In scoring, {name.replace('_', ' ')}: {count:,}")
     job.metrics = {
         "held_back": summarise(candidate, snapshot.held_back, snapshot.train),
         "against": {name: verdict.metrics for name, verdict in verdicts.items()},
@@ -89,11 +98,15 @@ def _wins(
     return all(verdict.wins for verdict in verdicts.values())
 
 
+def _store(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot) -> ModelVersion:
+    candidate.metadata["metrics"] = job.metrics["held_back"]
+    return versions.store(candidate, snapshot.cutoff)
+
+
 def _promote(
     job: TrainingJob, candidate: LookupModel, snapshot: Snapshot, rival: ModelVersion
 ) -> None:
-    candidate.metadata["metrics"] = job.metrics["held_back"]
-    version = versions.store(candidate, snapshot.cutoff)
+    version = _store(job, candidate, snapshot)
     rollout.score_articles_in_use(version, job.say)
     with transaction.atomic():
         if not job.lock_if_unfinished():

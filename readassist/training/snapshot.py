@@ -14,7 +14,7 @@ from predictors.corpora.dlu import IGNORED, Record
 from readassist.accounts.models import User
 from readassist.library.models import Visibility
 from readassist.reading.log import as_record, consistent_view, replayed
-from readassist.reading.models import Event, Reading
+from readassist.reading.models import Event, Reading, ReadingQuerySet
 from readassist.training.models import ImportedReading
 from readassist.training.pool import stored_record
 
@@ -38,8 +38,8 @@ class Snapshot:
 def take_snapshot(rival_cutoff: datetime | None) -> Snapshot:
     """Hold back the site's newest readings, and whole learners of the imported sets."""
     with consistent_view():
-        site = list(_capped(_site_readings()))[::-1]
-        imported = list(_capped(_imported_readings()))
+        site = _site_sample()
+        imported = list(_capped(_imported_readings(), MAX_LABELS))
     split = len(site) - int(len(site) * HELD_BACK_SHARE)
     if rival_cutoff is not None:
         split = max(split, sum(began <= rival_cutoff for _, began in site))
@@ -52,27 +52,39 @@ def take_snapshot(rival_cutoff: datetime | None) -> Snapshot:
     )
 
 
-def _capped(items: Iterable[tuple[Record, T]]) -> Iterator[tuple[Record, T]]:
+def _capped(items: Iterable[tuple[Record, T]], most: int) -> Iterator[tuple[Record, T]]:
     labels = 0
     for item in items:
         yield item
         labels += len(item[0].labels) - item[0].labels.count(IGNORED)
-        if labels >= MAX_LABELS:
+        if labels >= most:
             return
 
 
-def _site_readings() -> Iterator[tuple[Record, datetime]]:
-    """The readings that are evidence, newest first, each with its starting time."""
+def _site_sample() -> list[tuple[Record, datetime]]:
+    """Readings that are evidence, oldest first, each with its starting time.
+
+    Half of the cap goes to the newest. The rest is drawn by whole learners from before them.
+    """
     recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
     readings = (
         Reading.objects.real_first_readings()
         .exclude(article__visibility=Visibility.PRIVATE)
         .filter(Q(finished_at__isnull=False) | ~Exists(recent))
-        .order_by("-started_at")
     )
-    for age, (reading, outcome) in enumerate(replayed(readings)):
+    sample = list(_capped(_evidence(readings.order_by("-started_at")), MAX_LABELS // 2))
+    if sample:
+        older = readings.filter(started_at__lt=sample[-1][1])
+        shuffled = older.order_by(MD5("learner__research_id"), "-started_at")
+        sample += _capped(_evidence(shuffled), MAX_LABELS // 2)
+    sample.sort(key=lambda item: item[1])
+    return [(replace(record, order=order), began) for order, (record, began) in enumerate(sample)]
+
+
+def _evidence(readings: ReadingQuerySet) -> Iterator[tuple[Record, datetime]]:
+    for reading, outcome in replayed(readings):
         if outcome.is_evidence:
-            yield as_record(reading, outcome, order=2**30 - age), reading.started_at
+            yield as_record(reading, outcome, order=0), reading.started_at
 
 
 def _imported_readings() -> Iterator[tuple[Record, bool]]:

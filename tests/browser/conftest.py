@@ -10,7 +10,7 @@ from tests.support.log import BODY, TITLE
 from tests.support.site import Site
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     if chromium_path() is None:
         assert not os.environ.get("CI"), "CI must install Chromium"
@@ -19,7 +19,7 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     """The real `serve`, with one imported article beside the samples."""
     path = tmp_path_factory.mktemp("articles") / "port.txt"

@@ -1,5 +1,8 @@
+import hashlib
+
 import pytest
 
+from predictors.corpora.dlu import IGNORED
 from readassist.training import snapshot
 from readassist.training.snapshot import take_snapshot
 from tests.support.log import Reader, make_article, make_user
@@ -33,9 +36,12 @@ def test_nothing_that_the_rival_trained_on_is_held_back(ten_readers):
     assert people(taken.held_back) == [ten_readers[9].learner.research_id]
 
 
-def test_the_cap_keeps_the_newest(ten_readers, monkeypatch):
-    monkeypatch.setattr(snapshot, "MAX_LABELS", 1)
-    assert people(take_snapshot(None).train) == [ten_readers[9].learner.research_id]
+def test_past_the_cap_come_the_newest_and_a_draw_of_older_learners(ten_readers, monkeypatch):
+    everyone = [reading.learner.research_id for reading in ten_readers]
+    each = sum(label != IGNORED for label in take_snapshot(None).train[0].labels)
+    monkeypatch.setattr(snapshot, "MAX_LABELS", 4 * each)
+    drawn = sorted(everyone[:8], key=lambda name: hashlib.md5(name.encode()).hexdigest())[:2]
+    assert people(take_snapshot(None).train) == sorted(drawn, key=everyone.index) + everyone[8:]
 
 
 def test_what_is_no_evidence_stays_out(learner, article):

@@ -182,6 +182,8 @@ class Migration(migrations.Migration):
                 ("labels", models.BinaryField()),
                 ("lemmas", models.BinaryField()),
                 ("highlighted", models.BinaryField()),
+                ("clicks", models.PositiveIntegerField()),
+                ("words_seen", models.PositiveIntegerField()),
                 (
                     "learner",
                     models.ForeignKey(

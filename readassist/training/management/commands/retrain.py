@@ -1,15 +1,19 @@
 import sys
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 from kombu.exceptions import OperationalError
 
+from predictors.commands import training_options
+from predictors.errors import InputError
+from predictors.lookup import KINDS
+from predictors.lookup.training import check_options
 from readassist.runtime.workers import worker_for, worker_running
 from readassist.training import jobs, tasks
-from readassist.training.models import Status, TrainingJob
+from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
 
 _POLL_SECONDS = 0.5
 
@@ -20,20 +24,24 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--model",
-            choices=["words", "contextual"],
-            help="default: contextual, or words where no encoder can be had",
+            choices=KINDS,
+            help=f"default: {DEFAULT_KIND}, or words where no encoder can be had",
         )
-        parser.add_argument("--encoder", default="", help="a Hugging Face model's name or folder")
+        training_options.add_arguments(parser)
+        parser.add_argument(
+            "--keep", action="store_true", help="store the model as a version even if it loses"
+        )
 
-    def handle(self, *args: Any, model: str | None, encoder: str, **options: Any) -> None:
-        if encoder and model == "words":
-            raise CommandError("--encoder is for --model contextual.")
-        if encoder and Path(encoder).is_dir():
-            encoder = str(Path(encoder).resolve())  # The worker has another working folder.
+    def handle(self, *args: Any, model: str | None, keep: bool, **given: Any) -> None:
+        try:
+            options = training_options.read(Namespace(**given))
+            check_options(model or DEFAULT_KIND, **options)
+        except InputError as error:
+            raise CommandError(error) from None
         jobs.fail_abandoned()
         if TrainingJob.objects.unfinished().exists():
             self.stdout.write("An earlier job comes first.")
-        job = TrainingJob.objects.create(kind=model or "", encoder=encoder)
+        job = TrainingJob.objects.create(kind=model or "", options=_for_worker(options), keep=keep)
         self.shown = 0
         try:
             # Should the worker go away, another is started. A job sent twice runs once.
@@ -60,3 +68,12 @@ class Command(BaseCommand):
         self.stdout.write(job.log[self.shown :], ending="")
         self.stdout.flush()
         self.shown = len(job.log)
+
+
+def _for_worker(options: dict[str, Any]) -> dict[str, Any]:
+    """With whole paths, since the worker has another working folder."""
+    given = {name: value for name, value in options.items() if value}
+    for name, value in given.items():
+        if name in FOLDER_OPTIONS or (name == "encoder" and Path(value).is_dir()):
+            given[name] = str(Path(value).resolve())
+    return given
