@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.errors import InputError
-from predictors.lookup import contextual, folders, frequency, transformer, words
+from predictors.lookup import contextual, ensemble, folders, frequency, prompted, transformer, words
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
 from predictors.lookup.interface import CohortScorer, Reporting, Scorer
@@ -21,6 +21,8 @@ KINDS = {
     "words": words.KIND,
     "contextual": contextual.KIND,
     "frequency": frequency.KIND,
+    "ensemble": ensemble.KIND,
+    "prompted": prompted.KIND,
     "transformer": transformer.KIND,
 }
 

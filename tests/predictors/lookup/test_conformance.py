@@ -13,10 +13,12 @@ from predictors.lookup.cohorts import Cohorts
 from predictors.lookup.personal import PersonalStep, lemma_keys
 from predictors.lookup.readings import cohorts_of, learner_of, observe
 from predictors.text import analyse, analyse_tokens
+from tests.predictors.chat_server import prompted_options
+from tests.predictors.ratings import ensemble_options
 from tests.predictors.simulated import relabelled, simulate, vocabulary
 
 # For a kind that needs some: a function from pytest's `request` to the options of `train_model`.
-OPTIONS = {}
+OPTIONS = {"ensemble": ensemble_options, "prompted": prompted_options}
 
 
 @pytest.fixture(scope="module", params=[*KINDS, "default"])

@@ -1,0 +1,87 @@
+"""The share of raters who knew each word, from Brysbaert, Warriner and Kuperman's ratings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from predictors.errors import InputError
+from predictors.lexicon.tables import HEADER_WITHIN, SUFFIXES, Row, heading, read_rows
+
+WHERE_TO_GET = (
+    "Download the concreteness ratings of Brysbaert, Warriner and Kuperman (2014), the supplement "
+    "of https://doi.org/10.3758/s13428-013-0403-5, and give their folder as --norms DIR."
+)
+_WORD, _KNOWN = heading("Word"), heading("Percent_known")
+_SHARE = re.compile(r"([0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?)\s*(%?)")
+
+
+def read_known_shares(place: Path) -> dict[str, float]:
+    """By lower-case word. `place` is the table, or a folder in which it has any name."""
+    if not place.exists():
+        raise InputError(f"There is no folder {place}. {WHERE_TO_GET}")
+    found, problems = {}, []
+    for path in _tables_in(place) if place.is_dir() else [place]:
+        try:
+            rows = read_rows(path, _KNOWN)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        if shares := _shares(path, iter(rows)):
+            found[path.name] = shares
+    if not found:
+        raise InputError(
+            f"{place} has no table of words with the columns Word and Percent_known. "
+            + (" ".join(problems[:3]) or WHERE_TO_GET)
+        )
+    first, *others = found.values()
+    if any(other != first for other in others):
+        raise InputError(
+            f"{place} has tables of ratings that differ: {', '.join(found)}. "
+            "Give one of these files as --norms."
+        )
+    return first
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    # Names that start like this are the lock files and metadata of Excel and macOS.
+    visible = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    return sorted(path for path in visible if path.suffix.lower() in SUFFIXES)
+
+
+def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:
+    headers = ([heading(cell) for cell in row.cells] for row in islice(rows, HEADER_WITHIN))
+    header = next((names for names in headers if {_WORD, _KNOWN} <= set(names)), None)
+    if header is None:
+        return {}
+    if header.count(_WORD) + header.count(_KNOWN) > 2:
+        raise InputError(f"{path} has Word or Percent_known twice. Keep one column of each.")
+    shares: dict[str, float] = {}
+    for number, cells in rows:
+        word, known = (_cell(cells, header.index(name)) for name in (_WORD, _KNOWN))
+        if not (word or known) or heading(known) == _KNOWN:
+            continue
+        where = f"{path}, row {number}"
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(f"{where} has more cells than the header. Save it with tabs.")
+        share = _share(known)
+        if not word or share is None:
+            raise InputError(
+                f"{where} needs a word and a Percent_known from 0 to 1, such as 0.96, but has "
+                f"{word[:40]!r} and {known[:40]!r}. Correct or remove the row."
+            )
+        if shares.setdefault(word.lower(), share) != share:
+            raise InputError(f"{where} gives {word!r} a second, different rating. Keep one.")
+    return shares
+
+
+def _cell(cells: Sequence[str], column: int) -> str:
+    return " ".join(cells[column].split()) if column < len(cells) else ""
+
+
+def _share(text: str) -> float | None:
+    """Rounded as in the authors' text file, since a workbook may hold more digits."""
+    if not (match := _SHARE.fullmatch(text)):
+        return None
+    share = float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    return round(share, 2) if share <= 1 else None
