@@ -3,7 +3,16 @@ import os
 import sys
 from collections.abc import Sequence
 
-from predictors.commands import analyse, convert, evaluate, predict, train
+from predictors.commands import (
+    analyse,
+    compare,
+    convert,
+    evaluate,
+    predict,
+    replicate,
+    search,
+    train,
+)
 from predictors.errors import InputError
 
 COMMANDS = {
@@ -11,6 +20,9 @@ COMMANDS = {
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "compare": compare,
+    "search": search,
+    "replicate": replicate,
     "convert": convert,
 }
 

@@ -4,24 +4,25 @@ import argparse
 import json
 
 from predictors.commands import model_inputs
-from predictors.errors import InputError
-from predictors.evaluation.report import format_table, summarise
+from predictors.evaluation.report import format_summary, summarise
+from predictors.evaluation.subsets import one_user_per_document, require_both_classes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     model_inputs.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, with rates as fractions")
+    parser.add_argument(
+        "--one-user-per-document",
+        action="store_true",
+        help="measure one random reading of each document; the others are still history",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     model, records, history = model_inputs.read(arguments)
-    if missing := {0, 1}.difference(*(record.labels for record in records)):
-        raise InputError(
-            f"{arguments.file} has no token labelled {max(missing)}. Evaluation needs both "
-            "classes: add readings with words that were looked up and words that were not."
-        )
+    require_both_classes(records, arguments.file)
+    if arguments.one_user_per_document:
+        history = [*records, *history]
+        records = [records[at] for at in one_user_per_document(records)]
     summary = summarise(model, records, history)
-    if arguments.json:
-        print(json.dumps(summary, indent=2))
-    else:
-        print(format_table(summary["bands"], model.threshold))
+    print(json.dumps(summary, indent=2) if arguments.json else format_summary(summary))

@@ -1,4 +1,4 @@
-"""The arguments that `predict` and `evaluate` share."""
+"""The arguments that `predict`, `evaluate` and `compare` share."""
 
 import argparse
 from pathlib import Path
@@ -6,9 +6,15 @@ from pathlib import Path
 from predictors.corpora.dlu import Record, read_records
 from predictors.lookup import LookupModel, load_model
 
+MODEL_HELP = "a model folder, default or frequency"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model folder, default or frequency")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    add_readings(parser)
+
+
+def add_readings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="readings in DLU format")
     parser.add_argument(
         "--history",
@@ -22,6 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read(arguments: argparse.Namespace) -> tuple[LookupModel, list[Record], list[Record]]:
     """The model, the records and the history."""
-    records = list(read_records(arguments.file))
-    history = [record for path in arguments.history for record in read_records(path)]
+    records, history = read_readings(arguments)
     return load_model(arguments.model), records, history
+
+
+def read_readings(arguments: argparse.Namespace) -> tuple[list[Record], list[Record]]:
+    records = list(read_records(arguments.file))
+    return records, [record for path in arguments.history for record in read_records(path)]

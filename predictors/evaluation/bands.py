@@ -1,11 +1,11 @@
-"""The paper's metrics for each CEFR band and overall."""
+"""The paper's metrics for groups of readings, such as each CEFR band, and overall."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from predictors.arrays import Floats
+from predictors.arrays import Flags, Floats
 from predictors.corpora.dlu import IGNORED, Record
 from predictors.evaluation.metrics import measure
 
@@ -17,17 +17,31 @@ def band_of(record: Record) -> str:
     return level[0] if level else "unk"
 
 
-def measure_by_band(
-    records: Sequence[Record], scores: Sequence[Floats], threshold: float
-) -> dict[str, Any]:
-    """Over every labelled token, repeats included, as in the paper."""
+def labelled_tokens(records: Sequence[Record], scores: Sequence[Floats]) -> tuple[Flags, Floats]:
+    """Whether each labelled token was looked up, and its score. Repeats count, as in the paper."""
     labels = np.array([label for record in records for label in record.labels], dtype=np.int8)
-    lengths = np.array([len(record.labels) for record in records], dtype=np.intp)
-    bands = np.repeat(np.array([band_of(record) for record in records], dtype=str), lengths)
-    joined = np.concatenate([np.empty(0), *scores])
     labelled = labels != IGNORED
-    groups = {band: labelled & (bands == band) for band in BANDS} | {"All": labelled}
-    return {
-        name: measure(labels[chosen] == 1, joined[chosen], threshold)
-        for name, chosen in groups.items()
-    }
+    return labels[labelled] == 1, np.concatenate([np.empty(0), *scores])[labelled]
+
+
+def measure_groups(
+    records: Sequence[Record],
+    scores: Sequence[Floats],
+    threshold: float | None,
+    groups: Sequence[str],
+    names: Iterable[str],
+) -> dict[str, Any]:
+    """The metrics of each named group. `groups` has the group of each record."""
+    results = {}
+    for name in names:
+        own = [at for at, group in enumerate(groups) if group == name]
+        tokens = labelled_tokens([records[at] for at in own], [scores[at] for at in own])
+        results[name] = measure(*tokens, threshold)
+    return results
+
+
+def measure_by_band(
+    records: Sequence[Record], scores: Sequence[Floats], threshold: float | None
+) -> dict[str, Any]:
+    bands = measure_groups(records, scores, threshold, [*map(band_of, records)], BANDS)
+    return bands | {"All": measure(*labelled_tokens(records, scores), threshold)}

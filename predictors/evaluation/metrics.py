@@ -45,7 +45,7 @@ def best_threshold(clicked: Flags | Floats, scores: Floats) -> float:
     return float(best[len(best) // 2])
 
 
-def measure(clicked: Flags, scores: Floats, threshold: float) -> dict[str, float | None]:
+def measure(clicked: Flags, scores: Floats, threshold: float | None) -> dict[str, float | None]:
     """F1 and F2 cut at 0.5, and adaptive F2 at `threshold`. One class alone has none of them."""
     ranking = Ranking(clicked, scores)
     auc = ranking.auc()
@@ -54,9 +54,10 @@ def measure(clicked: Flags, scores: Floats, threshold: float) -> dict[str, float
         "tokens": len(clicked),
         "positives": int(clicked.sum()),
         **{
-            name: None if auc is None else f_score(clicked, scores >= cut, beta)
+            name: None if auc is None or cut is None else f_score(clicked, scores >= cut, beta)
             for name, (cut, beta) in cuts.items()
         },
         "auc": auc,
         "calibration_error": ranking.calibration_error(),
+        "accuracy": float(np.mean((scores >= 0.5) == clicked)) if len(clicked) else None,
     }

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from predictors.arrays import Floats, Integers
 from predictors.corpora.dlu import IGNORED, Record
-from predictors.evaluation.metrics import Ranking, measure
+from predictors.evaluation.bootstrap import interval, resample_learners
+from predictors.evaluation.metrics import measure
 from predictors.lookup import LookupModel, score_records
 from predictors.lookup.exposure import estimate_offset, marked
 from predictors.lookup.logistic import logit, sigmoid
 
 MIN_POSITIVES = 50
 MIN_LEARNERS = 8
-RESAMPLES = 1000
 # Calibration error may rise by two bootstrap standard errors, but never by more than this.
 MOST_CALIBRATION_NOISE = 0.01
 
@@ -25,13 +25,6 @@ class Verdict:
     wins: bool
     reason: str
     metrics: dict[str, Any]
-
-
-class _Differences(NamedTuple):
-    """Candidate minus rival, for each resample."""
-
-    auc: Floats
-    calibration_error: Floats
 
 
 def judge(
@@ -51,12 +44,12 @@ def judge(
         return Verdict(False, shortage, metrics)
 
     offset, (ours, theirs) = _scores_as_shown(candidate, rival, held_back, history, labels)
-    differences = _bootstrap(Ranking(clicked, ours), Ranking(clicked, theirs), learners)
+    differences = resample_learners(clicked, ours, theirs, learners)
     metrics |= {
         "highlight_offset": offset,
         "candidate": measure(clicked, ours, candidate.threshold),
         "rival": measure(clicked, theirs, rival.threshold),
-        "auc_gain_interval": np.quantile(differences.auc, [0.025, 0.975]).tolist(),
+        "auc_gain_interval": interval(differences.auc),
         "calibration_allowance": min(
             2 * float(differences.calibration_error.std()), MOST_CALIBRATION_NOISE
         ),
@@ -97,20 +90,6 @@ def _scores_as_shown(
     expected, prior = (logits[0] + logits[1]) / 2, candidate.personal.highlight_offset
     offset = estimate_offset(labels[labelled], highlighted, withheld, expected, prior)
     return offset, [sigmoid(each + offset * highlighted) for each in logits]
-
-
-def _bootstrap(ours: Ranking, theirs: Ranking, learners: Integers) -> _Differences:
-    """Resample whole learners, the same ones for both models."""
-    random, count = np.random.default_rng(0), int(learners.max()) + 1
-    rows = []
-    for _ in range(RESAMPLES):
-        draws = np.bincount(random.integers(count, size=count), minlength=count)
-        weights = draws.astype(np.float64)[learners]
-        # A resample without look-ups has no AUC for either model, and so shows no gain.
-        gain = (ours.auc(weights) or 0.0) - (theirs.auc(weights) or 0.0)
-        rise = (ours.calibration_error(weights) or 0.0) - (theirs.calibration_error(weights) or 0.0)
-        rows.append((gain, rise))
-    return _Differences(*np.array(rows).T)
 
 
 def _decide(metrics: dict[str, Any]) -> Verdict:

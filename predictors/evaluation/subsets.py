@@ -1,0 +1,41 @@
+"""Parts of an evaluation set. A random part does not depend on the order of the file's lines."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from predictors.corpora.dlu import Record
+from predictors.errors import InputError
+from predictors.lookup.readings import earlier_readings
+
+STAGES = ("first", "later")
+
+
+def require_both_classes(records: Sequence[Record], source: object) -> None:
+    if missing := {0, 1}.difference(*(record.labels for record in records)):
+        raise InputError(
+            f"{source} has no token labelled {max(missing)}. Evaluation needs both classes: "
+            "add readings with words that were looked up and words that were not."
+        )
+
+
+def stages(records: Sequence[Record], history: Sequence[Record] = ()) -> list[str]:
+    """A reading is "first" if neither sequence has an earlier one by its learner."""
+    earlier = earlier_readings([*records, *history], most=1)[: len(records)]
+    return ["later" if before else "first" for before in earlier]
+
+
+def one_user_per_document(records: Sequence[Record]) -> list[int]:
+    """Where one reading of each document is, drawn at random as in the paper's appendix K."""
+    return sorted({records[at].doc_id: at for at in _shuffled(records)}.values())
+
+
+def sample(records: Sequence[Record], most: int | None) -> list[int]:
+    """Where `most` random readings are, or all. A smaller sample lies within a larger one."""
+    return sorted(_shuffled(records)[:most])
+
+
+def _shuffled(records: Sequence[Record]) -> list[int]:
+    keys = [(each.doc_id, each.user_id, each.order, each.labels) for each in records]
+    ordered = sorted(range(len(records)), key=keys.__getitem__)
+    return [ordered[at] for at in np.random.default_rng(0).permutation(len(ordered))]
