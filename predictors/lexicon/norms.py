@@ -1,6 +1,7 @@
 """The share of raters who knew each word, from Brysbaert, Warriner and Kuperman's ratings."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -29,10 +30,12 @@ def read_known_shares(place: Path) -> dict[str, float]:
             continue
         if shares := _shares(path, iter(rows)):
             found[path.name] = shares
+    if problems and not place.is_dir():
+        raise InputError(problems[0])
     if not found:
         raise InputError(
             f"{place} has no table of words with the columns Word and Percent_known. "
-            + (" ".join(problems[:3]) or WHERE_TO_GET)
+            + " ".join([*problems[:3], WHERE_TO_GET])
         )
     first, *others = found.values()
     if any(other != first for other in others):
@@ -67,8 +70,8 @@ def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:
         share = _share(known)
         if not word or share is None:
             raise InputError(
-                f"{where} needs a word and a Percent_known from 0 to 1, such as 0.96, but has "
-                f"{word[:40]!r} and {known[:40]!r}. Correct or remove the row."
+                f"{where} needs a word and a Percent_known from 0 to 1, such as 0.96 or 96%, "
+                f"but has {word[:40]!r} and {known[:40]!r}. Correct or remove the row."
             )
         if shares.setdefault(word.lower(), share) != share:
             raise InputError(f"{where} gives {word!r} a second, different rating. Keep one.")
@@ -76,12 +79,17 @@ def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:
 
 
 def _cell(cells: Sequence[str], column: int) -> str:
-    return " ".join(cells[column].split()) if column < len(cells) else ""
+    text = cells[column] if column < len(cells) else ""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _share(text: str) -> float | None:
     """Rounded as in the authors' text file, since a workbook may hold more digits."""
     if not (match := _SHARE.fullmatch(text)):
         return None
-    share = float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    share = float(match[1].replace(",", "."))
+    # "0.96%" is a share with a stray sign, or else a word that the list would not hold.
+    if match[2] and share <= 1:
+        return None
+    share /= 100 if match[2] else 1
     return round(share, 2) if share <= 1 else None
