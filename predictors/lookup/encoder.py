@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import torch
 
 from predictors.arrays import Flags, Floats
-from predictors.lookup import backbones
+from predictors.lookup import backbones, unpadded
 from predictors.lookup.devices import Capacity, processes
 from predictors.lookup.interface import Progress
 from predictors.lookup.progress import counted
@@ -41,6 +42,12 @@ class Encoder:
 
     def write(self, folder: Path) -> None:
         backbones.write_backbone(self.tokenizer, self.network, folder)
+
+    def start_from(self, logit: float) -> None:
+        """Set the head's bias, so that training spends no steps on finding the base rate."""
+        *_, head = (each for each in self.network.modules() if isinstance(each, torch.nn.Linear))
+        if head.out_features == 1 and head.bias is not None:
+            torch.nn.init.constant_(head.bias, logit)
 
     def add_markers(self, markers: Sequence[str], seed: int = 0) -> None:
         """Give a random embedding to each of these special tokens that has none yet."""
@@ -76,11 +83,14 @@ class Encoder:
         if wanted is not None:
             windows = [window for window in windows if wanted[window.tokens].any()]
 
+        lean = unpadded.suits(self.network)
+        forward = partial(unpadded.unpadded_logits, self.network) if lean else self.forward
+
         @torch.inference_mode()
         def score(parts: list[list[Window]]) -> None:
             for part in parts:
                 tokens = np.concatenate([window.tokens for window in part])
-                logits[tokens] = self.forward(part).cpu().numpy()
+                logits[tokens] = forward(part).cpu().numpy()
 
         batches = by_budget(windows, self._capacity.pieces)
         for number in counted(range(len(batches)), "Scoring with the encoder", progress):

@@ -4,6 +4,7 @@ torch is imported only when it is used.
 """
 
 import json
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -102,6 +103,9 @@ def _train(examples: Examples, offsets: Floats, encoder: "Encoder", options: Opt
     documents, markers, tokens = _by_cohort(examples, cohorts)
     unknown = _markers(Cohort())
     encoder.add_markers(sorted(set(unknown).union(*markers)), settings.seed)
+    if settings.loss == "bce" and not options.init_from:
+        clicks, passes = (np.count_nonzero(examples.labels == label) for label in (1, 0))
+        encoder.start_from(math.log(settings.pos_weight * clicks / passes))
     targets = Targets(tokens, examples.labels, offsets)
     parameters = fine_tune(
         encoder, documents, targets, progress, settings, options.checkpoints, markers

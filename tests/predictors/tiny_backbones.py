@@ -49,3 +49,11 @@ def bert(folder):
     transformers.BertForMaskedLM(config).save_pretrained(folder)
     _save_tokenizer(folder, "<s> $A </s>", pad_token="<pad>")
     return str(folder)
+
+
+def roberta(folder):
+    torch.manual_seed(0)
+    config = transformers.RobertaConfig(**SIZE, max_position_embeddings=98)
+    transformers.RobertaForMaskedLM(config).save_pretrained(folder)
+    _save_tokenizer(folder, "<s> $A </s>", pad_token="<pad>")
+    return str(folder)

@@ -19,6 +19,7 @@ from tests.predictors.simulated import relabelled, simulate, vocabulary
 
 # For a kind that needs some: a function from pytest's `request` to the options of `train_model`.
 OPTIONS = {"ensemble": ensemble_options, "prompted": prompted_options}
+OPTIONS["transformer"] = lambda _: {"settings": {"learning_rate": 3e-4, "epochs": 2, "batch": 4}}
 
 
 @pytest.fixture(scope="module", params=[*KINDS, "default"])

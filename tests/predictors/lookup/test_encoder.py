@@ -22,7 +22,7 @@ def minilm():
     return encoder
 
 
-@pytest.fixture(scope="module", params=["bert", "llama", "longformer"])
+@pytest.fixture(scope="module", params=["bert", "roberta", "llama", "longformer"])
 def tiny(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     encoder = Encoder.load(getattr(tiny_backbones, request.param)(folder), window=0)
@@ -75,6 +75,13 @@ def test_padding_changes_no_score(tiny):
     documents = [document_of(vocabulary()[:length]) for length in (3, 0, 20, 90)]
     alone = np.concatenate([tiny.logits([each]) for each in documents])
     np.testing.assert_allclose(tiny.logits(documents), alone, atol=1e-5)
+
+
+def test_scoring_gives_what_the_network_gives_in_training(tiny, minilm):
+    documents = [document_of(vocabulary()[-length:]) for length in (1, 7, 70)]
+    for encoder in (tiny, minilm):
+        expected = encoder.forward(encoder.windows(documents)).detach().cpu()
+        np.testing.assert_allclose(encoder.logits(documents), expected, atol=1e-5)
 
 
 def test_a_marker_reaches_every_word_of_every_window(tiny):

@@ -105,16 +105,28 @@ def test_the_command_clears_away_checkpoints(llama, tmp_path, capsys):
     assert "Put --checkpoints outside it" in capsys.readouterr().err
 
 
+# The launcher behind `accelerate launch`, set to fork so that torch is imported only once.
+TWO_PROCESSES = """
+import sys
+from torch.distributed.launcher import LaunchConfig, elastic_launch
+import predictors.lookup.fine_tuning
+from predictors.__main__ import main
+where = {"rdzv_backend": "c10d", "rdzv_endpoint": "127.0.0.1:0", "local_addr": "127.0.0.1"}
+config = LaunchConfig(1, 1, 2, run_id="test", start_method="fork", max_restarts=0, **where)
+sys.exit(max(elastic_launch(config, main)(sys.argv[1:]).values()))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
 def test_two_processes_train_as_one_does_with_twice_the_batch(llama, tmp_path):
     """Five windows, so that one process has nothing to do in each epoch's short batch."""
     records = readings([(l1, "B1", "river" if l1 < "f" else "table") for l1 in "abxyz"])
     log = write_records(tmp_path / "log.jsonl", records)
     settings = QUICK | {"epochs": 3, "learning_rate": 1e-3, "loss": "roc_star", "batch": 2}
-    launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
-    launch += ["--local-addr=127.0.0.1", "-m", "predictors", "train", "transformer"]
+    launch = [sys.executable, "-c", TWO_PROCESSES, "train", "transformer"]
     launch += [f"--train={log}", f"--dev={log}", f"--out={tmp_path}/m", f"--encoder={llama}"]
     launch += [f"--set={name}={value}" for name, value in settings.items()]
-    environment = os.environ | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1"}
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(launch, env=environment, capture_output=True, text=True, timeout=180)
     assert done.returncode == 0, done.stderr
     assert (done.stderr.count("Saved the model"), done.stdout.count("AUC")) == (1, 1)
