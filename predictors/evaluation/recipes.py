@@ -42,8 +42,10 @@ class Recipe:
     def train(
         self, records: Sequence[Record], checkpoints: Path, progress: Progress
     ) -> LookupModel:
-        options = self._inputs() | {"settings": self.settings, "checkpoints": checkpoints}
-        return train_model(self.kind, records, progress=progress, **options)
+        options: dict[str, Any] = {"settings": self.settings, **self._inputs()}
+        return train_model(
+            self.kind, records, checkpoints=checkpoints, progress=progress, **options
+        )
 
     def _inputs(self) -> dict[str, Any]:
         return {"encoder": self.encoder, "norms": self.norms, "init_from": self.init_from}

@@ -84,7 +84,8 @@ def read_config(name_or_file: str, *, search_again: bool = False) -> Config:
     for number, fields in enumerate(table.get("comparisons", ()), start=1):
         with located(f"{path}, comparison {number}"):
             comparisons.append(_comparison(fields, systems))
-    return Config(**table | {"systems": systems, "comparisons": comparisons})
+    table.update(systems=systems, comparisons=comparisons)
+    return Config(**table)
 
 
 def _system(name: str, table: Any, above: Mapping[str, System], search_again: bool) -> System:

@@ -65,8 +65,8 @@ def _section(results: Results) -> Iterator[str]:
         yield _metrics(results, lambda row: row["one_user_per_document"], _PAPER)
     if results["shared_readings"] < results["readings"]:
         yield f"### The {results['shared_readings']:,} readings that every system scored"
-        whole = results | {"readings": 0}
-        yield _metrics(whole, lambda row: {"": row["shared_readings"]}, list(RATES))
+        part = results | {"readings": results["shared_readings"]}
+        yield _metrics(part, lambda row: {"": row["shared_readings"]}, list(RATES))
     if comparisons := results["comparisons"]:
         tests = [
             [f"{each['first']} against {each['second']}", f"{each['readings']:,}", *cells]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from predictors.__main__ import main
-from predictors.lookup import KINDS
+from predictors.lookup import KINDS, training
 from predictors.lookup.interface import Fit, Kind
 from tests.predictors.simulated import true_logits
 
@@ -56,5 +56,7 @@ def toy(monkeypatch):
         scorer = ToyScorer(options.settings.error)
         return lambda data, offsets: Fit(scorer, scorer.logits(data.documents)[data.tokens], {})
 
+    # The pilot would be most of its cost, and has no highlights to measure.
+    monkeypatch.setattr(training, "run_pilot", lambda data: (0.0, np.zeros(len(data.labels))))
     monkeypatch.setitem(KINDS, "toy", Kind(prepare, ToyScorer.read, False, ToySettings, ("norms",)))
     return log
