@@ -74,7 +74,7 @@ def test_a_saved_model_loads_as_it_was_and_saves_again(model, readings, tmp_path
     assert loaded.metadata == model.metadata | {"data_cutoff": "2026-01-02"}
     assert_same(score_records(loaded, readings), score_records(model, readings))
     files = list((tmp_path / "b").iterdir())
-    assert {path.suffix for path in files} <= {".json", ".safetensors", ".skops"}
+    assert {path.suffix for path in files} <= {".json", ".safetensors"}
     assert len({path.stat().st_mode for path in files}) == 1
 
 
