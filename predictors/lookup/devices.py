@@ -29,7 +29,7 @@ def processes() -> Any:
 def has_bf16(device: torch.device) -> bool:
     """In hardware. torch emulates it elsewhere, more slowly than it runs float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 

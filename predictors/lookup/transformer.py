@@ -55,7 +55,8 @@ class TransformerScorer:
     cohorts: Cohorts
 
     def logits(self, documents: Sequence[Document], cohorts: Sequence[Cohort]) -> Floats:
-        return self.encoder.logits(documents, markers=[_markers(each) for each in cohorts])
+        markers = [_markers(each, self.cohorts) for each in cohorts]
+        return self.encoder.logits(documents, markers=markers)
 
     def write(self, folder: Path) -> None:
         self.encoder.write(folder)
@@ -68,8 +69,10 @@ class TransformerScorer:
         return cls(_load(str(folder), fields["window"]), Cohorts.from_json(fields["cohorts"]))
 
 
-def _markers(cohort: Cohort) -> tuple[str, str]:
-    return f"<l1={cohort.language or 'unknown'}>", f"<cefr={cohort.level or 'unknown'}>"
+def _markers(cohort: Cohort, known: Cohorts) -> tuple[str, str]:
+    language = cohort.language if cohort.language in known.languages else "unknown"
+    band = cohort.level if cohort.level in known.levels else "unknown"
+    return f"<l1={language}>", f"<cefr={band}>"
 
 
 def _load(name: str, window: int, seed: int = 0) -> "Encoder":
@@ -101,7 +104,7 @@ def _train(examples: Examples, offsets: Floats, encoder: "Encoder", options: Opt
     settings, progress = options.settings, options.progress
     cohorts = _cohorts_in(examples.records, settings.least_speakers)
     documents, markers, tokens = _by_cohort(examples, cohorts)
-    unknown = _markers(Cohort())
+    unknown = _markers(Cohort(), cohorts)
     encoder.add_markers(sorted(set(unknown).union(*markers)), settings.seed)
     if settings.loss == "bce" and not options.init_from:
         clicks, passes = (np.count_nonzero(examples.labels == label) for label in (1, 0))
@@ -143,7 +146,7 @@ def _by_cohort(
         start_of[each] - span.start for each, span in zip(readings, examples.spans, strict=True)
     ]
     tokens = examples.tokens + np.array(shifts)[examples.readings]
-    return documents, [_markers(cohort) for _, cohort in distinct], tokens
+    return documents, [_markers(cohort, cohorts) for _, cohort in distinct], tokens
 
 
 def _starts(documents: Sequence[Document]) -> Integers:

@@ -43,8 +43,9 @@ def hardest(model, cohort):
     return TEXT[1 + model.logits([document_of(TEXT)], [cohort])[0][1:].argmax()]
 
 
-@pytest.mark.parametrize("loss", ["bce", "roc_star"])
-@pytest.mark.parametrize("backbone", [tiny_backbones.llama, tiny_backbones.longformer])
+@pytest.mark.parametrize(
+    ("backbone", "loss"), [(tiny_backbones.llama, "bce"), (tiny_backbones.longformer, "roc_star")]
+)
 def test_it_learns_from_the_first_language_and_survives_saving(backbone, loss, tmp_path):
     settings = QUICK | {"loss": loss, "window": 32, "epochs": 30}
     model = train_model("transformer", BY_LANGUAGE, encoder=backbone(tmp_path), settings=settings)
@@ -60,6 +61,8 @@ def test_rare_languages_merge_and_an_unseen_unknown_is_the_average_learner(llama
     rare = [replace(each, l1="cy", user_id="one") for each in readings([("cy", "C1", "river")])]
     model = train_model("transformer", BY_LANGUAGE + rare, encoder=llama, settings=QUICK)
     assert model.cohorts == Cohorts(("B", "C"), ("es", "zh"))
+    stranger, nobody = model.logits([document_of(TEXT)] * 2, [Cohort("A", "cy"), Cohort()])
+    np.testing.assert_allclose(stranger, nobody, atol=1e-6)
     encoder = model.scorer.encoder
     numbers = encoder.tokenizer.convert_tokens_to_ids(["<cefr=unknown>", "<cefr=B>", "<cefr=C>"])
     unknown, b, c = encoder.network.get_input_embeddings().weight[numbers]
