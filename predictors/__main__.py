@@ -7,6 +7,7 @@ from predictors.commands import (
     analyse,
     compare,
     convert,
+    cwi,
     evaluate,
     predict,
     replicate,
@@ -24,6 +25,7 @@ COMMANDS = {
     "search": search,
     "replicate": replicate,
     "convert": convert,
+    "cwi": cwi,
 }
 
 

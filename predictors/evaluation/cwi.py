@@ -1,0 +1,131 @@
+"""Measure look-up models on CWI 2018, with one decision for each of its words and phrases."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from predictors.arrays import Flags, Floats, Integers
+from predictors.corpora.cwi import GENRES, read_split
+from predictors.corpora.cwi_records import Corpus, to_corpus
+from predictors.errors import InputError
+from predictors.evaluation.cwi_combiner import (
+    combine,
+    combine_out_of_fold,
+    design_matrix,
+    pooled_logits,
+)
+from predictors.evaluation.cwi_features import Described, describe
+from predictors.evaluation.cwi_trees import InstanceTrees
+from predictors.evaluation.metrics import Ranking, f_score
+from predictors.lookup import LookupModel, score_records
+from predictors.lookup.interface import Progress
+from predictors.lookup.readings import distinct_texts
+
+# For each split, system and group of instances: the metrics.
+Results = dict[str, dict[str, dict[str, dict[str, Any]]]]
+
+_RATES = {"macro_f1": "macro-F1", "f1": "F1", "auc": "AUC", "accuracy": "accuracy"}
+
+
+def load_task(folder: Path, *, with_test: bool) -> dict[str, Corpus]:
+    """The splits by name, tagged."""
+    splits = ["train", "dev", "test"] if with_test else ["train", "dev"]
+    rows = {split: read_split(folder, split) for split in splits}
+    for split, own in rows.items():
+        if len({row.marks > 0 for row in own}) < 2:
+            raise InputError(
+                f"The {split} files in {folder} have one label only. Add rows with the other."
+            )
+    return {split: _tagged(to_corpus(own)) for split, own in rows.items()}
+
+
+def evaluate(
+    models: Sequence[LookupModel],
+    task: Mapping[str, Corpus],
+    progress: Progress = lambda message: None,
+) -> Results:
+    """The trees are fitted on train and the combiner on dev. Dev's own figures are out of fold."""
+    progress("Fitting trees to the training set's words and phrases")
+    trees = InstanceTrees.fit(describe(task["train"]))
+    known = {record.tokens for record in task["train"].records}
+    measured = {split: corpus for split, corpus in task.items() if split != "train"}
+    described = {split: describe(corpus) for split, corpus in measured.items()}
+    designs = {}
+    for split, (records, instances) in measured.items():
+        progress(f"Scoring {len(records):,} {split} sentences")
+        tokens = [pooled_logits(score_records(model, records), instances) for model in models]
+        whole = [trees.logits(described[split])]
+        systems = {"models + trees": tokens + whole, "models": tokens, "trees": whole}
+        designs[split] = {
+            system: design_matrix(described[split], evidence)
+            for system, evidence in systems.items()
+        }
+
+    dev, results = described["dev"], Results()
+    for split, corpus in measured.items():
+        new = np.array(
+            [corpus.records[each.record].tokens not in known for each in corpus.instances]
+        )
+        results[split] = {}
+        for system, design in designs[split].items():
+            if split == "dev":
+                scores = combine_out_of_fold(design, dev.marks > 0, dev.paragraphs)
+            else:
+                scores = combine(designs["dev"][system], dev.marks > 0, design)
+            results[split][system] = {
+                group: measure(described[split].marks[rows] > 0, scores[rows])
+                for group, rows in _groups(described[split], new).items()
+            }
+    return results
+
+
+def measure(labels: Flags, scores: Floats) -> dict[str, Any]:
+    """F1 is that of the complex class, and macro-F1 the mean of both classes'. Both cut at 0.5."""
+    auc, predicted = Ranking(labels, scores).auc(), scores >= 0.5
+    if auc is None:
+        return {"count": len(labels)} | dict.fromkeys(_RATES)
+    f1 = f_score(labels, predicted, 1)
+    return {
+        "count": len(labels),
+        "macro_f1": (f1 + f_score(~labels, ~predicted, 1)) / 2,
+        "f1": f1,
+        "auc": auc,
+        "accuracy": float(np.mean(predicted == labels)),
+    }
+
+
+def format_results(results: Results) -> str:
+    lines = []
+    for split, systems in results.items():
+        for system, groups in systems.items():
+            rows = [[f"{split}: {system}", *_RATES.values(), "count"]]
+            for group, metrics in groups.items():
+                rates = [metrics[name] for name in _RATES]
+                cells = ["-" if rate is None else f"{100 * rate:.1f}" for rate in rates]
+                rows.append([f"  {group}", *cells, str(metrics["count"])])
+            lines += [f"{name:<20}" + "".join(f"{c:>10}" for c in cells) for name, *cells in rows]
+            lines.append("")
+    return "\n".join([*lines, "In percent. Only AUC does not cut at a probability of 0.5."])
+
+
+def _groups(instances: Described, in_new_sentence: Flags) -> dict[str, Integers]:
+    everything = np.arange(len(instances.marks))
+    return {
+        **{genre: everything[instances.genres == number] for number, genre in enumerate(GENRES)},
+        "All": everything,
+        "words": everything[instances.lengths == 1],
+        "phrases": everything[instances.lengths > 1],
+        "new sentences": everything[in_new_sentence],
+        "by token": np.repeat(everything, instances.lengths),
+    }
+
+
+def _tagged(corpus: Corpus) -> Corpus:
+    documents, texts = distinct_texts(corpus.records)
+    pairs = zip(corpus.records, texts, strict=True)
+    return corpus._replace(
+        records=[replace(each, document=documents[text]) for each, text in pairs]
+    )
