@@ -16,7 +16,8 @@ _COLUMNS = 11
 _NUMBERS = {2: "start", 3: "end", 7: "native marks", 8: "non-native marks", 9: "label"}
 _REMEDY = "Use the shared task's labelled files as they were published."
 # WikiNews sentences start with their article's number and their own, and the offsets count both.
-_MARKER = re.compile(r"#\d+-\d+ ")
+_MARKER = re.compile(r"#\d+-\d+\s")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 class Row(NamedTuple):
@@ -40,14 +41,14 @@ def read_split(folder: Path, split: str) -> list[Row]:
 
 def read_rows(path: Path, genre: str) -> Iterator[Row]:
     """An InputError names the file, the line and what is wrong with it."""
-    # Quotation marks in these files are plain text, and splitlines() would cut at U+2028.
+    # The published files quote no cell, so a CSV reader would misread their quotation marks.
     numbered = enumerate(read_text(path).split("\n"), start=1)
     lines = [(number, line) for number, line in numbered if line.strip()]
     if not lines:
         raise InputError(f"{path} is empty. {_REMEDY}")
     for number, line in lines:
         try:
-            yield _parse(line.rstrip().split("\t"), genre)
+            yield _parse_either_way(line.rstrip().split("\t"), genre)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error} {_REMEDY}") from None
 
@@ -60,6 +61,17 @@ def _find(folder: Path, genre: str, split: str) -> Path:
         if path.name.lower() == name.lower():
             return path
     raise InputError(f"{folder} has no {name}. Name the folder of CWI 2018's English files.")
+
+
+def _parse_either_way(cells: list[str], genre: str) -> Row:
+    """A spreadsheet quotes cells, and so do speakers. The offsets tell which it was."""
+    try:
+        return _parse(cells, genre)
+    except InputError:
+        unquoted = [
+            each[1:-1].replace('""', '"') if _QUOTED.fullmatch(each) else each for each in cells
+        ]
+        return _parse(unquoted, genre)
 
 
 def _parse(cells: list[str], genre: str) -> Row:
@@ -78,7 +90,7 @@ def _parse(cells: list[str], genre: str) -> Row:
     if start < skipped or not found.strip() or _spelling(found) != _spelling(target):
         raise InputError(
             f"characters {start} to {end} of the sentence are {reprlib.repr(found)}, not the "
-            f"word or phrase {reprlib.repr(target)}. A spreadsheet may have added quotation marks."
+            f"word or phrase {reprlib.repr(target)}."
         )
     start += len(found) - len(found.lstrip()) - skipped
     end = start + len(found.strip())
@@ -96,4 +108,4 @@ def _number(cells: list[str], column: int) -> int:
 
 def _spelling(text: str) -> str:
     # Eight published rows have a straight apostrophe where their sentence has a curly one.
-    return text.strip().replace("’", "'")
+    return " ".join(text.split()).replace("’", "'")

@@ -45,10 +45,15 @@ def test_words_label_their_tokens_and_phrases_are_listed_apart(tmp_path):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\t\t\n\t\t\n\n"),
         CLEAN[:-1],
+        CLEAN.replace(SENTENCE, '"' + SENTENCE.replace('"', '""') + '"'),
     ],
 )
 def test_a_file_saved_another_way_reads_the_same(tmp_path, text):
     assert read(tmp_path, text) == read(tmp_path, CLEAN)
+
+
+def test_a_sentence_that_is_a_quotation_keeps_its_marks(tmp_path):
+    assert read(tmp_path, line('"It abated."', "abated"))[0].sentence == '"It abated."'
 
 
 @pytest.mark.parametrize(
