@@ -37,7 +37,8 @@ class EnsembleScorer:
         return COHORTS
 
     def logits(self, documents: Sequence[Document], cohorts: Sequence[Cohort]) -> Floats:
-        logits, previous, words = [np.empty(0)], None, np.empty(0)
+        logits: list[Floats] = [np.empty(0)]
+        previous = None
         for document, learner in zip(documents, learner_features(cohorts), strict=True):
             if document is not previous:
                 previous, words = document, word_features(document, self.known_shares)

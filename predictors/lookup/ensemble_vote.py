@@ -43,8 +43,8 @@ class Vote:
         })  # fmt: skip
 
     def probabilities(self, features: Floats) -> Floats:
-        votes = [forest.predict(features) / len(forest.trees) for forest in self._averaged]
-        votes += [sigmoid(forest.predict(features)) for forest in self._boosted]
+        votes: list[Floats] = [each.predict(features) / len(each.trees) for each in self._averaged]
+        votes += [sigmoid(each.predict(features)) for each in self._boosted]
         for *hidden, (weights, biases) in self._networks:
             values = features
             for hidden_weights, hidden_biases in hidden:

@@ -46,7 +46,8 @@ def _candidates(examples: Examples, most_tokens: int) -> Iterator[_Candidate]:
 
 def _best(candidates: Sequence[_Candidate], level: str | None, count: int) -> list[Shot]:
     """Different paragraphs and, if possible, different learners whom no highlight led on."""
-    shots, learners = [], set()
+    shots: list[Shot] = []
+    learners: set[str] = set()
     for _ in range(count):
         if not candidates:
             raise InputError(
