@@ -17,6 +17,10 @@ from predictors.lookup.logistic import Gaussian, fit_logistic, with_intercept
 CENTRE = -2.0
 _BIN_WIDTH = 0.25
 _LOGIT_LIMIT = 16.0
+# However oddly someone clicks, a harder word is never ranked below an easier one.
+_LEAST_SLOPE = 0.2
+# From CENTRE. Further out, doubt about the slope stops growing, so that chances still reach 0.
+_DOUBTFUL = np.array([-5.0, 2.0])
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,21 @@ class Evidence(NamedTuple):
 
 def curve_design(logits: Floats) -> Floats:
     return with_intercept(np.asarray(logits, dtype=np.float64) - CENTRE)
+
+
+def expected_curve(belief: Gaussian, logits: Floats) -> Floats:
+    """The logit of the mean chance over the likely curves, by MacKay's approximation.
+
+    A learner who is little known may be one who looks up easy words, so it flattens at the ends.
+    """
+    (height, slope), ((a, b), (_, c)) = belief.mean, np.pi / 8 * belief.covariance
+    # The derivative has the sign of slope - height * lean, whose extremes are at the two limits.
+    lean = (b + c * _DOUBTFUL) / (1 + a + b * _DOUBTFUL)
+    slope = max(slope, _LEAST_SLOPE + max(0.0, *(height * lean)))
+    distance = np.asarray(logits, dtype=np.float64) - CENTRE
+    inside = distance.clip(*_DOUBTFUL)
+    curve: Floats = (height + slope * distance) / np.sqrt(1 + a + (2 * b + c * inside) * inside)
+    return curve
 
 
 def pool(

@@ -1,106 +1,134 @@
-"""`words` stacked with a fine-tuned transformer encoder. torch is imported only when it is used."""
+"""`words`, a linear model on an encoder's word vectors, and that encoder fine-tuned in context.
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+torch is imported only when it is used.
+"""
+
+from dataclasses import asdict, dataclass
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.lookup import words
+from predictors.errors import InputError
+from predictors.lookup import folders, words
 from predictors.lookup.examples import Examples
-from predictors.lookup.features import prior_logits
-from predictors.lookup.interface import (
-    EncoderUnavailable,
-    Fit,
-    Kind,
-    Options,
-    Progress,
-    Scorer,
-    Trainer,
-)
-from predictors.lookup.logistic import Gaussian, fit_logistic, logit, with_intercept
-from predictors.text.document import Document
+from predictors.lookup.features import feature_table, prior_logits
+from predictors.lookup.interface import Fit, Kind, Options, Trainer
+from predictors.lookup.logistic import Gaussian, fit_logistic, with_intercept
+from predictors.lookup.neural import Tuning, needing_torch
+from predictors.lookup.stack import ContextualScorer
+from predictors.lookup.word_head import WordHead, fit_head, word_inputs
 
 if TYPE_CHECKING:
     from predictors.lookup.encoder import Encoder
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# An intercept, the trees' weight and the encoder's weight.
-_STACK_PRIOR = Gaussian.independent((0.0, 3.0), (0.8, 0.2), (0.2, 0.2))
-_FILE = "stack.json"
+CPU_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+GPU_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+
+# An intercept, and the weights of the trees, the head's logit and its gap.
+_WORD_PRIOR = Gaussian.independent((0.0, 3.0), (0.5, 0.2), (0.5, 0.2), (0.7, 0.2))
+# An intercept, and the weight of the fine-tuned encoder.
+_CONTEXT_PRIOR = Gaussian.independent((0.0, 0.2), (0.5, 0.3))
 
 
 @dataclass(frozen=True)
-class ContextualScorer:
-    trees: Scorer
-    encoder: "Encoder"
-    weights: list[float]
+class Settings:
+    """Of fine-tuning. docs/contextual.md explains each."""
 
-    def logits(self, documents: Sequence[Document]) -> Floats:
-        in_context = self.encoder.logits(documents) + prior_logits(documents)
-        intercept, on_trees, on_encoder = self.weights
-        return intercept + on_trees * self.trees.logits(documents) + on_encoder * in_context
+    epochs: int = 2
+    learning_rate: float = 1e-4
+    batch: int = 8
+    most_steps: int = 500
+    seed: int = 0
 
-    def write(self, folder: Path) -> None:
-        self.trees.write(folder)
-        self.encoder.write(folder)
-        (folder / _FILE).write_text(json.dumps({"weights": self.weights}), encoding="utf-8")
+    def __post_init__(self) -> None:
+        self.tuning(frozen_layers=0)  # which refuses a value out of range
 
-    @classmethod
-    def read(cls, folder: Path) -> "ContextualScorer":
-        weights = json.loads((folder / _FILE).read_bytes())["weights"]
-        return cls(words.WordScorer.read(folder), _load_encoder(str(folder)), weights)
-
-
-def _load_encoder(name: str) -> "Encoder":
-    try:
-        from predictors.lookup.encoder import Encoder
-    except ImportError as error:
-        raise EncoderUnavailable(
-            f"The contextual model needs torch and transformers ({error}). Install them with "
-            '`pip install ".[neural]"` in the checkout, or use the words model.'
-        ) from error
-    return Encoder.load(name)
+    def tuning(self, frozen_layers: int) -> Tuning:
+        return Tuning(**asdict(self), frozen_embeddings=True, frozen_layers=frozen_layers)
 
 
 def _prepare(options: Options) -> Trainer:
-    name = options.encoder or DEFAULT_ENCODER
+    with needing_torch("contextual"):
+        from predictors.lookup.devices import processes
+        from predictors.lookup.encoder import Encoder
+
+    default = CPU_ENCODER if processes().device.type == "cpu" else GPU_ENCODER
+    name = _earlier_encoder(options) or options.encoder or default
     options.progress(f"Loading the encoder {name}")
-    return partial(_train, encoder=_load_encoder(name), progress=options.progress)
+    return partial(_train, encoder=Encoder.load(name, seed=options.settings.seed), options=options)
 
 
-def _train(examples: Examples, offsets: Floats, encoder: "Encoder", progress: Progress) -> Fit:
-    """Fine-tune once, without the first fold, and weigh the two models on that fold."""
-    from predictors.lookup.fine_tuning import Targets, fine_tune
+def _earlier_encoder(options: Options) -> str | None:
+    if not (start := options.init_from):
+        return None
+    if options.encoder:
+        raise InputError("--init-from brings its own encoder. Drop it or drop --encoder.")
+    advice = "Give --init-from the folder of a trained transformer or contextual model."
+    if not start.is_dir():
+        raise InputError(f"There is no model at {start}. {advice}")
+    kind = folders.read_folder(start).get("kind")
+    if not (start / "config.json").is_file():
+        raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
+    return str(start)
 
-    trees = words.train(examples, offsets, progress)
-    priors = prior_logits(examples.documents)
-    held_out = examples.folds == 0
-    stacking = held_out[examples.tokens]
 
-    # The encoder's new head starts near 0, so give it the base rate to start from.
-    start = offsets + priors[examples.tokens] + logit(np.array(examples.labels.mean()))
-    targets = Targets(examples.tokens[~stacking], examples.labels[~stacking], start[~stacking])
-    parameters = fine_tune(encoder, examples.documents, targets, progress)
-
-    progress("Stacking the trees and the encoder")
+def _train(examples: Examples, offsets: Floats, encoder: "Encoder", options: Options) -> Fit:
+    trees = words.train(examples, offsets, options.progress)
     assert trees.logits is not None and isinstance(trees.scorer, words.WordScorer)
-    in_context = encoder.logits(examples.documents, held_out) + priors
-    design = with_intercept(trees.logits, in_context[examples.tokens])
-    weights = fit_logistic(
-        design[stacking],
-        examples.labels[stacking],
-        offsets[stacking],
-        _STACK_PRIOR,
-    ).mean
-    # The encoder has seen the other folds. There the trees stand in, fitted to the same scale.
-    unseen = np.where(stacking, design @ weights, trees.logits)
-    scorer = ContextualScorer(trees.scorer, encoder, weights.tolist())
-    return Fit(scorer, unseen, trees.parameters | parameters)
+    options.progress("Fitting the head on word vectors")
+    priors = prior_logits(examples.documents)[examples.tokens]
+    head, by_head = _head(examples, offsets + priors, offsets + trees.logits, encoder)
+    design = with_intercept(trees.logits - priors, *by_head.T)
+    weights = fit_logistic(design, examples.labels, offsets + priors, _WORD_PRIOR).mean
+    logits = priors + design @ weights
+
+    stacking = examples.folds[examples.tokens] == 0
+    in_context, parameters = _fine_tune(examples, offsets + logits, encoder, options)
+    design = with_intercept(in_context[stacking])
+    labels, known = examples.labels[stacking], (offsets + logits)[stacking]
+    shift, on_encoder = fit_logistic(design, labels, known, _CONTEXT_PRIOR).mean
+    # The encoder has seen the labels of the other folds, so there it is left out.
+    logits[stacking] += design @ [shift, on_encoder]
+    weights[0] += shift
+    scorer = ContextualScorer(trees.scorer, head, encoder, [*weights.tolist(), float(on_encoder)])
+    return Fit(scorer, logits, trees.parameters | parameters)
 
 
-KIND = Kind(prepare=_prepare, read=ContextualScorer.read, inputs=("encoder",))
+def _head(
+    examples: Examples, offsets: Floats, rough: Floats, encoder: "Encoder"
+) -> tuple[WordHead, Floats]:
+    from predictors.lookup.word_vectors import word_vectors
+
+    table = feature_table(examples.documents)
+    labelled, rows = np.unique(table.rows[examples.tokens], return_inverse=True)
+    inputs = word_inputs(examples.documents, table, labelled, partial(word_vectors, encoder))
+    return fit_head(inputs, rows, examples, offsets, rough)
+
+
+def _fine_tune(
+    examples: Examples, known: Floats, encoder: "Encoder", options: Options
+) -> tuple[Floats, dict[str, Any]]:
+    """Learn what the `known` logits miss, without the first fold, and then score that fold."""
+    from predictors.lookup.fine_tuning import Targets, fine_tune
+    from predictors.lookup.word_vectors import lower_layers
+
+    held_out = examples.folds == 0
+    taught = ~held_out[examples.tokens]
+    targets = Targets(examples.tokens[taught], examples.labels[taught], known[taught])
+    tuning = options.settings.tuning(len(lower_layers(encoder)))
+    encoder.start_from(0.0)
+    parameters = fine_tune(
+        encoder, examples.documents, targets, options.progress, tuning, options.checkpoints
+    )
+    logits = encoder.logits(examples.documents, held_out, progress=options.progress)
+    return logits[examples.tokens], parameters
+
+
+KIND = Kind(
+    prepare=_prepare,
+    read=ContextualScorer.read,
+    settings=Settings,
+    inputs=("encoder", "init_from"),
+)

@@ -24,6 +24,10 @@ FEATURES_VERSION = 1
 NAME_PRIOR = -4.5
 NO_WORD_PRIOR = -10.0
 
+# Features with a long tail, which a linear model reads on a log scale.
+COUNTS = ("senses", "tagged_uses", "senses_as_pos", "tagged_uses_as_pos", "uses_in_glosses",
+          "phrases", "links", "hyponyms")  # fmt: skip
+
 _LONGEST_WORD = 40
 _MOST_MENTIONS = 3
 _ROMANCE = ("es", "fr", "it", "pt")
@@ -98,23 +102,25 @@ def _names(document: Document) -> list[bool]:
     for token in document.tokens:
         capitalised = token.is_name and token.text[:1].isupper()
         opens_sentence = token.sentence != sentence
-        names.append(capitalised and not (opens_sentence and _plain(token.text) in wordnet.usage()))
+        names.append(
+            capitalised and not (opens_sentence and plain_word(token.text) in wordnet.usage())
+        )
         sentence = token.sentence if token.is_word else sentence
     return names
 
 
-def _plain(text: str) -> str:
+def plain_word(text: str) -> str:
     return plain_form(text[:_LONGEST_WORD]).lower()
 
 
 @lru_cache(maxsize=1 << 16)
 def _zipf(text: str) -> float:
-    return frequency.zipf(_plain(text))
+    return frequency.zipf(plain_word(text))
 
 
 @lru_cache(maxsize=1 << 16)
 def _word_row(text: str, lemma: str, pos: str) -> Floats:
-    values = _word_features(_plain(text), _plain(lemma), pos).values()
+    values = _word_features(plain_word(text), plain_word(lemma), pos).values()
     # Rounded, so that a tree's thresholds are short and no platform's last digit crosses one.
     return np.fromiter(values, float).round(2).astype(np.float32)
 

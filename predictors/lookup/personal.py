@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Floats, Integers
-from predictors.lookup.ability import Learner, Population, curve_design, pool
+from predictors.lookup.ability import Learner, Population, expected_curve, pool
 from predictors.lookup.history import (
     HISTORY_LENGTH,
     Observation,
@@ -32,8 +32,8 @@ __all__ = [
 
 # Learners improve, so each reading counts a little less than the one after it.
 _WEIGHT_BY_AGE = 0.9 ** np.arange(HISTORY_LENGTH)
-# However oddly someone clicks, a harder word is never ranked below an easier one.
-_LEAST_SLOPE = 0.2
+# Even the hardest words are often passed over, so above this logit the curve has its own weight.
+_BEND = -1.0
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,14 @@ def terms(
     learner: Learner,
     history: Sequence[Observation],
 ) -> Floats:
-    """A row a token: 1, the learner's curve, looked up before, log(1 + readings passed since)."""
+    """A row a token: 1, the curve below and above its bend, and two columns on the lemma.
+
+    Those say whether it was looked up before, and log(1 + readings in which it was passed since).
+    """
     past = trace(history)
     weights = _WEIGHT_BY_AGE[past.age]
     evidence = pool(past.logits, past.clicked, past.highlighted, highlight_offset, weights)
-    (height, slope), covariance = evidence.posterior(population.prior(learner))
-    curve = curve_design(logits) @ np.array([height, max(slope, _LEAST_SLOPE)])
-    # Averaging a sigmoid over an uncertain height flattens it (MacKay's approximation).
-    curve /= np.sqrt(1 + np.pi / 8 * covariance[0, 0])
+    curve = expected_curve(evidence.posterior(population.prior(learner)), logits)
+    above = np.logaddexp(0, curve - _BEND)
     looked_up, passes = lemma_history(lemmas, past)
-    return with_intercept(curve, looked_up, np.log1p(passes))
+    return with_intercept(curve - above, above, looked_up, np.log1p(passes))

@@ -14,7 +14,9 @@ from predictors.lookup.readings import earlier_readings, learner_of
 
 # One for each column of `personal.terms`. Where few words recur, the last two stay as they are: a
 # word looked up before will likelier be looked up again, and one passed over is probably known.
-WEIGHT_PRIOR = Gaussian.independent((0.0, 1.0), (1.0, 0.1), (1.0, 0.5), (-0.7, 0.3))
+WEIGHT_PRIOR = Gaussian.independent((0.0, 1.0), (1.0, 0.1), (1.0, 0.2), (1.0, 0.5), (-0.7, 0.3))
+# Of each part of the curve, so that harder words stay likelier whatever the data.
+_LEAST_CURVE_WEIGHT = 0.1
 
 
 def fit_personal_step(
@@ -25,6 +27,7 @@ def fit_personal_step(
     design = _replay(examples, logits, population, highlight_offset)
     offsets = highlight_offset * examples.highlighted
     weights = fit_logistic(design, examples.labels, offsets, WEIGHT_PRIOR).mean
+    weights[1:3] = weights[1:3].clip(_LEAST_CURVE_WEIGHT)
     step = PersonalStep(highlight_offset, population, tuple(weights.tolist()))
     return step, sigmoid(design @ weights)
 

@@ -63,22 +63,25 @@ def fit_forest(features: Floats, rows: Integers, labels: Integers, offsets: Floa
     """Fit what `offsets` leave unexplained. Example i has the features `features[rows[i]]`."""
     from sklearn.tree import DecisionTreeRegressor
 
-    random = np.random.default_rng(0)
+    used, rows = np.unique(rows, return_inverse=True)
+    features, random = features[used], np.random.default_rng(0)
     sums, trees = np.zeros(len(features)), []
     for round_number in range(ROUNDS):
         chance = sigmoid(sums[rows] + offsets).clip(1e-6, 1 - 1e-6)
         errors = labels - chance
         sample, inclusion = _sample(errors, random)
-        curvature = chance[sample] * (1 - chance[sample])
-        weights = curvature / inclusion
+        # Examples that share a row share every leaf, so a tree need only see their sums.
+        pulls = np.bincount(rows[sample], errors[sample] / inclusion)
+        weights = np.bincount(rows[sample], chance[sample] * (1 - chance[sample]) / inclusion)
         if weights.sum() < 2 * LEAST_LEAF_WEIGHT:
             continue
+        drawn = np.flatnonzero(weights)
         regressor = DecisionTreeRegressor(
             max_depth=DEPTH,
             max_features=FEATURE_SHARE,
             min_weight_fraction_leaf=LEAST_LEAF_WEIGHT / weights.sum(),
             random_state=round_number,
-        ).fit(features[rows[sample]], errors[sample] / curvature, sample_weight=weights)
+        ).fit(features[drawn], pulls[drawn] / weights[drawn], weights[drawn], check_input=False)
         sums += LEARNING_RATE * regressor.predict(features, check_input=False)
         trees.append(_export(regressor.tree_, 0))
     return Forest(trees or [0.0])

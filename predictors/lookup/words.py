@@ -1,7 +1,9 @@
 """Boosted trees on word features, starting from a straight line in word frequency."""
 
 import json
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -67,12 +69,16 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
         forest = trees.fit_forest(table.features, rows[chosen], examples.labels[chosen], start)
         return WordScorer(line, forest)
 
-    unseen = priors.copy()
-    for fold in range(FOLDS):
-        progress(f"Fitting trees: fold {fold + 1} of {FOLDS}")
-        held_out = examples.folds == fold
-        unseen[held_out] += fit(~held_out[examples.tokens]).from_features(table)[held_out]
-    progress("Fitting trees on everything")
+    unseen, folds = priors.copy(), examples.folds[examples.tokens]
+    parts = [folds != fold for fold in range(FOLDS)] + [np.ones(len(rows), dtype=bool)]
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        scorers = threads.map(fit, parts)
+        for fold in range(FOLDS):
+            progress(f"Fitting trees: fold {fold + 1} of {FOLDS}")
+            held_out = examples.folds == fold
+            unseen[held_out] += next(scorers).from_features(table)[held_out]
+        progress("Fitting trees on everything")
+        scorer = next(scorers)
     parameters = {
         "trees": trees.ROUNDS,
         "depth": trees.DEPTH,
@@ -81,7 +87,7 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
         "least_leaf_weight": trees.LEAST_LEAF_WEIGHT,
         "folds": FOLDS,
     }
-    return Fit(fit(np.ones(len(rows), dtype=bool)), unseen[examples.tokens], parameters)
+    return Fit(scorer, unseen[examples.tokens], parameters)
 
 
 KIND = Kind(prepare=lambda options: partial(train, progress=options.progress), read=WordScorer.read)

@@ -1,6 +1,7 @@
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 
 from predictors.corpora.dlu import CEFR_LEVELS, IGNORED
 from predictors.lookup import load_model
+from predictors.lookup.ability import CENTRE, expected_curve
 from predictors.lookup.history import lemma_history, trace
-from predictors.lookup.logistic import sigmoid
+from predictors.lookup.logistic import Gaussian, sigmoid
 from predictors.lookup.personal import (
     HISTORY_LENGTH,
     Learner,
@@ -67,8 +69,9 @@ def test_much_evidence_overrides_the_level():
     random = np.random.default_rng(0)
     logits = random.uniform(-6, 1, (10, 400))
     history = [reading(random.random(400) < sigmoid(row + 1.5), row) for row in logits]
+    unbent = replace(load_model("default").personal, weights=(0, 1, 1, 0, 0))
     for level in ("A1", "C2"):
-        estimated = chances(history, Learner(None, level, None))
+        estimated = unbent.probabilities(LOGITS, LEMMAS, Learner(None, level, None), history)
         np.testing.assert_allclose(estimated, sigmoid(LOGITS + 1.5), atol=0.04)
 
 
@@ -97,6 +100,25 @@ def test_a_word_looked_up_before_rises_and_one_passed_over_falls():
 def test_harder_words_stay_likelier_after_any_history(labels):
     history = [reading(labels, np.linspace(-20, 20, 400))] * HISTORY_LENGTH
     assert (np.diff(chances(history)) > 0).all()
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.tuples(st.floats(-10, 10), st.floats(-1, 3)),
+    st.tuples(st.floats(0.01, 2), st.floats(0.01, 0.6)),
+    st.floats(-0.7, 0.7),
+)
+def test_the_expected_curve_rises_whatever_is_believed(mean, deviations, correlation):
+    covariance = np.outer(deviations, deviations) * [[1, correlation], [correlation, 1]]
+    curve = expected_curve(Gaussian(np.array(mean), covariance), np.linspace(-25, 10, 300))
+    assert (np.diff(curve) > 0).all()
+
+
+def test_the_expected_curve_is_near_the_mean_over_sampled_learners():
+    belief = Gaussian(np.array([-1.4, 1.15]), np.array([[0.65, 0.03], [0.03, 0.1]]))
+    heights, slopes = np.random.default_rng(0).multivariate_normal(*belief, 20_000).T
+    sampled = sigmoid(heights + np.outer(LOGITS - CENTRE, slopes)).mean(axis=1)
+    np.testing.assert_allclose(sigmoid(expected_curve(belief, LOGITS)), sampled, atol=0.02)
 
 
 def test_frequency_is_neutral():

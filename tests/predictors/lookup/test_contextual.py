@@ -1,0 +1,122 @@
+"""The parts of `contextual`, on tiny backbones. The conformance suite runs it on MiniLM."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from predictors.errors import InputError
+from predictors.lookup import load_model, train_model
+from predictors.lookup.cohorts import Cohort, Cohorts
+from predictors.lookup.encoder import Encoder
+from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
+from predictors.lookup.ridge import Ridge
+from predictors.lookup.word_vectors import lower_layers, word_vectors
+from tests.predictors import tiny_backbones
+from tests.predictors.simulated import document_of, simulate, vocabulary
+
+WORDS = ["drought", "", "a", "x" * 500, "北京", "curbed"]
+
+
+def with_depth(backbone, folder, layers):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(tiny_backbones.SIZE, "num_hidden_layers", layers)
+        return backbone(folder)
+
+
+def knowing_long_words(record):
+    pairs = zip(record.tokens, record.labels, strict=True)
+    return replace(record, labels=tuple(0 if len(word) > 7 else label for word, label in pairs))
+
+
+@pytest.fixture(scope="module")
+def backbone(tmp_path_factory):
+    return with_depth(tiny_backbones.bert, tmp_path_factory.mktemp("bert"), 3)
+
+
+@pytest.fixture(scope="module")
+def model(backbone):
+    """Half of its learners speak Spanish, and never look up a long word."""
+    records = simulate(learners=32, texts=12, length=40)
+    spanish = [knowing_long_words(each) for each in records[:64]]
+    chinese = [replace(each, l1="zh") for each in records[64:]]
+    return train_model("contextual", spanish + chinese, encoder=backbone)
+
+
+def test_the_ridge_agrees_with_newtons_method_whatever_the_rough_guess():
+    random = np.random.default_rng(0)
+    design, rows = random.normal(0, 0.5, (40, 6)).astype(np.float32), random.integers(40, size=900)
+    shares = np.column_stack([np.ones(900), random.normal(size=900)])
+    offsets, chosen = random.normal(-1, 1, 900), random.random(900) < 0.8
+    written_out = (design[rows][:, :, None] * shares[:, None]).reshape(900, -1)
+    labels = (random.random(900) < sigmoid(written_out @ random.normal(size=12) + offsets)) * 1
+    prior = Gaussian(np.zeros(12), np.eye(12))
+    expected = fit_logistic(written_out[chosen], labels[chosen], offsets[chosen], prior).mean
+    for rough in (offsets, np.full(900, -6.0)):
+        weights = Ridge(design, rows, shares, labels, offsets, rough).fit(chosen)
+        np.testing.assert_allclose(weights.ravel(), expected, atol=0.01)
+
+
+@pytest.mark.parametrize("name", ["bert", "llama", "longformer"])
+def test_a_word_vector_is_the_mean_state_a_third_of_the_way_up(name, tmp_path):
+    encoder = Encoder.load(with_depth(getattr(tiny_backbones, name), tmp_path, 3))
+    vectors = word_vectors(encoder, WORDS)
+    with torch.inference_mode():
+        inputs = encoder.tokenizer(" curbed", return_tensors="pt")
+        states = encoder.network(**inputs, output_hidden_states=True).hidden_states
+    np.testing.assert_allclose(vectors[-1], states[1][0].mean(dim=0), atol=1e-5)
+    assert np.isfinite(vectors).all()
+    assert word_vectors(encoder, []).shape == (0, 16)
+
+
+def test_an_encoder_whose_layers_share_weights_gives_its_embeddings(backbone):
+    sizes = tiny_backbones.SIZE | {"num_hidden_layers": 3, "embedding_size": 8}
+    network = transformers.AlbertForTokenClassification(transformers.AlbertConfig(**sizes))
+    encoder = Encoder("albert", Encoder.load(backbone).tokenizer, network, 32)
+    assert lower_layers(encoder) == []
+    assert word_vectors(encoder, WORDS).shape == (len(WORDS), 8)
+
+
+def test_fine_tuning_changes_the_encoder_and_leaves_its_word_vectors(model, backbone):
+    before, after = Encoder.load(backbone), model.scorer.encoder
+    np.testing.assert_array_equal(word_vectors(after, WORDS), word_vectors(before, WORDS))
+    documents = [document_of(vocabulary()[:20])]
+    assert np.abs(after.logits(documents) - before.logits(documents)).max() > 0.01
+
+
+def test_a_words_logit_depends_on_its_neighbours(model):
+    one, other = model.logits([document_of([each, "drought"]) for each in ("long", "the")])
+    assert one[1] != pytest.approx(other[1], abs=1e-4)
+
+
+def test_it_learns_which_words_romance_speakers_know_and_stores_that(model, tmp_path):
+    model.save(tmp_path / "model")
+    words = vocabulary()[1::10]
+    cohorts = [Cohort(language="es"), Cohort(language="it"), Cohort()]
+    loaded = load_model(tmp_path / "model")
+    spanish, italian, other = loaded.logits([document_of(words)] * 3, cohorts)
+    long = np.array([len(word) > 7 for word in words])
+    assert (spanish - other)[long].mean() < (spanish - other)[~long].mean() - 0.3
+    np.testing.assert_array_equal(spanish, italian)
+    assert set(cohorts) <= set(loaded.cohorts.stored())
+
+
+def test_it_starts_from_an_earlier_encoder_and_takes_settings(model, tmp_path):
+    model.save(tmp_path / "earlier")
+    settings = {"learning_rate": 1e-12, "most_steps": 1}
+    records = simulate(learners=6)
+    later = train_model("contextual", records, settings=settings, init_from=tmp_path / "earlier")
+    assert later.metadata["parameters"]["steps"] == 1
+    old, new = (each.scorer.encoder.network.classifier.weight for each in (model, later))
+    torch.testing.assert_close(new, old)
+    assert later.cohorts == Cohorts()  # its learners all speak one language
+
+
+def test_a_start_without_an_encoder_and_a_bad_setting_are_refused(tmp_path):
+    load_model("default").save(tmp_path / "words")
+    with pytest.raises(InputError, match="holds a words model, which has no encoder"):
+        train_model("contextual", [], init_from=tmp_path / "words")
+    with pytest.raises(InputError, match="epochs must be above 0"):
+        train_model("contextual", [], settings={"epochs": 0})
