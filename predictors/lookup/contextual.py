@@ -1,4 +1,4 @@
-"""`words`, a linear model on an encoder's word vectors, and that encoder fine-tuned in context.
+"""`words`, a kernel model on an encoder's word vectors, and that encoder fine-tuned in context.
 
 torch is imported only when it is used.
 """
@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.errors import InputError
-from predictors.lookup import folders, words
+from predictors.lookup import words
 from predictors.lookup.examples import Examples
 from predictors.lookup.features import feature_table, prior_logits
 from predictors.lookup.interface import Fit, Kind, Options, Trainer
 from predictors.lookup.logistic import Gaussian, fit_logistic, with_intercept
-from predictors.lookup.neural import Tuning, needing_torch
-from predictors.lookup.stack import ContextualScorer
+from predictors.lookup.neural import Tuning, needing_torch, starting_encoder
+from predictors.lookup.stack import WINDOW, ContextualScorer
 from predictors.lookup.word_head import WordHead, fit_head, word_inputs
 
 if TYPE_CHECKING:
@@ -52,26 +51,10 @@ class Settings:
 def _prepare(options: Options) -> Trainer:
     with needing_torch("contextual"):
         from predictors.lookup.devices import processes
-        from predictors.lookup.encoder import Encoder
 
     default = CPU_ENCODER if processes().device.type == "cpu" else GPU_ENCODER
-    name = _earlier_encoder(options) or options.encoder or default
-    options.progress(f"Loading the encoder {name}")
-    return partial(_train, encoder=Encoder.load(name, seed=options.settings.seed), options=options)
-
-
-def _earlier_encoder(options: Options) -> str | None:
-    if not (start := options.init_from):
-        return None
-    if options.encoder:
-        raise InputError("--init-from brings its own encoder. Drop it or drop --encoder.")
-    advice = "Give --init-from the folder of a trained transformer or contextual model."
-    if not start.is_dir():
-        raise InputError(f"There is no model at {start}. {advice}")
-    kind = folders.read_folder(start).get("kind")
-    if not (start / "config.json").is_file():
-        raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
-    return str(start)
+    encoder = starting_encoder("contextual", options, default, WINDOW)
+    return partial(_train, encoder=encoder, options=options)
 
 
 def _train(examples: Examples, offsets: Floats, encoder: "Encoder", options: Options) -> Fit:

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from predictors.lookup.interface import EncoderUnavailable
+from predictors.errors import InputError
+from predictors.lookup import folders
+from predictors.lookup.interface import EncoderUnavailable, Options
 from predictors.lookup.settings import require
+
+if TYPE_CHECKING:
+    from predictors.lookup.encoder import Encoder
 
 CHECKPOINT_PREFIX = "fine-tuning-"
 
@@ -48,6 +53,32 @@ def needing_torch(kind: str) -> Iterator[None]:
             f"The {kind} model needs torch, transformers and accelerate ({error}). Install them "
             'with `pip install ".[neural]"` in the checkout, or use the words model.'
         ) from error
+
+
+def load_encoder(kind: str, name: str, window: int, seed: int = 0) -> "Encoder":
+    with needing_torch(kind):
+        from predictors.lookup.encoder import Encoder
+    return Encoder.load(name, window, seed)
+
+
+def starting_encoder(kind: str, options: Options, default: str, window: int) -> "Encoder":
+    name = _earlier_encoder(options) or options.encoder or default
+    options.progress(f"Loading the encoder {name}")
+    return load_encoder(kind, name, window, options.settings.seed)
+
+
+def _earlier_encoder(options: Options) -> str | None:
+    if not (start := options.init_from):
+        return None
+    if options.encoder:
+        raise InputError("--init-from brings its own encoder. Drop it or drop --encoder.")
+    advice = "Give --init-from the folder of a trained transformer or contextual model."
+    if not start.is_dir():
+        raise InputError(f"There is no model at {start}. {advice}")
+    kind = folders.read_folder(start).get("kind")
+    if not (start / "config.json").is_file():
+        raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
+    return str(start)
 
 
 def clear_checkpoints(folder: Path) -> None:

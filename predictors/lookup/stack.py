@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from predictors.arrays import Floats
+from predictors.lookup import folders
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
 from predictors.lookup.features import feature_table, prior_logits
-from predictors.lookup.neural import needing_torch
+from predictors.lookup.neural import load_encoder
 from predictors.lookup.word_head import ROMANCE, WordHead, word_inputs
 from predictors.lookup.words import WordScorer
 from predictors.text.document import Document
@@ -20,6 +21,7 @@ from predictors.text.document import Document
 if TYPE_CHECKING:
     from predictors.lookup.encoder import Encoder
 
+WINDOW = 128  # word pieces
 _FILE = "stack.json"
 
 
@@ -52,7 +54,7 @@ class ContextualScorer:
         table = feature_table(documents)
         rows = np.arange(len(table.features))
         inputs = word_inputs(documents, table, rows, lambda each: word_vectors(self.encoder, each))
-        by_head, gap = (inputs @ self.head.weights)[table.rows].T
+        by_head, gap = self.head.logits_and_gaps(inputs)[table.rows].T
         intercept, on_trees, on_head, on_gap, on_encoder = self.weights
         common = (
             prior_logits(documents)
@@ -67,14 +69,11 @@ class ContextualScorer:
     def write(self, folder: Path) -> None:
         self.trees.write(folder)
         self.encoder.write(folder)
-        head = {"weights": self.head.weights.tolist(), "romance": self.head.romance}
-        fields = {"weights": self.weights, "head": head}
-        (folder / _FILE).write_text(json.dumps(fields), encoding="utf-8")
+        self.head.write(folder)
+        folders.write_json(folder / _FILE, {"weights": self.weights})
 
     @classmethod
     def read(cls, folder: Path) -> "ContextualScorer":
-        fields = json.loads((folder / _FILE).read_bytes())
-        head = WordHead(np.array(fields["head"]["weights"], np.float32), fields["head"]["romance"])
-        with needing_torch("contextual"):
-            from predictors.lookup.encoder import Encoder
-        return cls(WordScorer.read(folder), head, Encoder.load(str(folder)), fields["weights"])
+        weights = json.loads((folder / _FILE).read_bytes())["weights"]
+        encoder = load_encoder("contextual", str(folder), WINDOW)
+        return cls(WordScorer.read(folder), WordHead.read(folder), encoder, weights)

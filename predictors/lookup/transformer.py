@@ -16,12 +16,11 @@ import numpy as np
 
 from predictors.arrays import Floats, Integers
 from predictors.corpora.dlu import Record
-from predictors.errors import InputError
 from predictors.lookup import folders
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import Examples
 from predictors.lookup.interface import Fit, Kind, Options, Trainer
-from predictors.lookup.neural import Tuning, needing_torch
+from predictors.lookup.neural import Tuning, load_encoder, starting_encoder
 from predictors.lookup.readings import cohorts_of, learner_of
 from predictors.lookup.settings import require
 from predictors.text.document import Document
@@ -66,7 +65,8 @@ class TransformerScorer:
     @classmethod
     def read(cls, folder: Path) -> "TransformerScorer":
         fields = json.loads((folder / _FILE).read_bytes())
-        return cls(_load(str(folder), fields["window"]), Cohorts.from_json(fields["cohorts"]))
+        encoder = load_encoder("transformer", str(folder), fields["window"])
+        return cls(encoder, Cohorts.from_json(fields["cohorts"]))
 
 
 def _markers(cohort: Cohort, known: Cohorts) -> tuple[str, str]:
@@ -75,26 +75,8 @@ def _markers(cohort: Cohort, known: Cohorts) -> tuple[str, str]:
     return f"<l1={language}>", f"<cefr={band}>"
 
 
-def _load(name: str, window: int, seed: int = 0) -> "Encoder":
-    with needing_torch("transformer"):
-        from predictors.lookup.encoder import Encoder
-    return Encoder.load(name, window, seed)
-
-
 def _prepare(options: Options) -> Trainer:
-    name = options.encoder or DEFAULT_BACKBONE
-    if start := options.init_from:
-        if options.encoder:
-            raise InputError("--init-from brings its own encoder. Drop it or drop --encoder.")
-        advice = "Give --init-from the folder of a trained transformer or contextual model."
-        if not start.is_dir():
-            raise InputError(f"There is no model at {start}. {advice}")
-        kind = folders.read_folder(start).get("kind")
-        if not (start / "config.json").is_file():
-            raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
-        name = str(start)
-    options.progress(f"Loading the encoder {name}")
-    encoder = _load(name, options.settings.window, options.settings.seed)
+    encoder = starting_encoder("transformer", options, DEFAULT_BACKBONE, options.settings.window)
     return partial(_train, encoder=encoder, options=options)
 
 

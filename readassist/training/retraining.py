@@ -1,6 +1,7 @@
 """One training job, from the snapshot to the rescored library."""
 
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -68,8 +69,8 @@ def _is_enough(snapshot: Snapshot) -> bool:
 
 
 def _train(job: TrainingJob, snapshot: Snapshot) -> LookupModel:
-    options = {k: Path(v) if k in FOLDER_OPTIONS else v for k, v in job.options.items()}
-    options |= {"checkpoints": settings.HOME / "checkpoints", "progress": job.say}
+    options: dict[str, Any] = {"checkpoints": settings.HOME / "checkpoints", "progress": job.say}
+    options |= {k: Path(v) if k in FOLDER_OPTIONS else v for k, v in job.options.items()}
     try:
         return train_model(job.kind or DEFAULT_KIND, snapshot.train, **options)
     except EncoderUnavailable as error:
