@@ -20,13 +20,16 @@ from tests.support.simulation import write_simulated
 pytestmark = pytest.mark.django_db
 
 
+def tiny_encoder_options(request):
+    encoder = tiny_backbones.bert(request.getfixturevalue("tmp_path") / "bert")
+    return {"encoder": encoder, "settings": {"most_steps": "3"}}
+
+
 OPTIONS = {
+    "contextual": tiny_encoder_options,
     "ensemble": ensemble_options,
     "prompted": prompted_options,
-    "transformer": lambda request: {
-        "encoder": tiny_backbones.bert(request.getfixturevalue("tmp_path") / "bert"),
-        "settings": {"most_steps": "3"},
-    },
+    "transformer": tiny_encoder_options,
 }
 
 

@@ -11,8 +11,10 @@ from predictors.errors import InputError
 from predictors.lookup import load_model, train_model
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.encoder import Encoder
+from predictors.lookup.features import feature_names
 from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
 from predictors.lookup.ridge import Ridge
+from predictors.lookup.word_basis import Basis
 from predictors.lookup.word_vectors import lower_layers, word_vectors
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import document_of, simulate, vocabulary
@@ -57,6 +59,19 @@ def test_the_ridge_agrees_with_newtons_method_whatever_the_rough_guess():
     for rough in (offsets, np.full(900, -6.0)):
         weights = Ridge(design, rows, shares, labels, offsets, rough).fit(chosen)
         np.testing.assert_allclose(weights.ravel(), expected, atol=0.01)
+
+
+def test_on_its_landmarks_the_basis_has_a_gaussian_kernel_for_its_prior_despite_twins():
+    width = len(feature_names()) + 8
+    distinct = np.random.default_rng(0).normal(size=(30, width)).astype(np.float32)
+    inputs = np.vstack([distinct, distinct[:5]])
+    basis = Basis.of(inputs, importance=np.ones(len(inputs)))
+    curved = (basis.columns(inputs) @ basis.whitening())[:, 1 + width :]
+    covariance = curved @ curved.T
+    points = inputs * basis.scale
+    distances = np.square(points[:, None] - points).sum(axis=2)
+    expected = np.exp(-distances / basis.width)
+    np.testing.assert_allclose(covariance / covariance[0, 0], expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["bert", "llama", "longformer"])
