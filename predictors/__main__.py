@@ -45,6 +45,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("Interrupted. Fine-tuning, search and replicate resume if rerun.", file=sys.stderr)
+        return 130
     return 0
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from predictors.commands import training_options
 from predictors.corpora.dlu import read_records
 from predictors.errors import InputError
-from predictors.evaluation.report import format_counts, format_table
+from predictors.evaluation.report import chosen_threshold, format_counts, format_table
+from predictors.evaluation.subsets import require_both_classes
 from predictors.lookup import KINDS, train_model
 from predictors.lookup.folders import check_destination
 from predictors.lookup.neural import clear_checkpoints
@@ -37,6 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
     checkpoints = _checkpoints(arguments.out.resolve(), arguments.checkpoints)
     train = list(read_records(arguments.train))
     dev = list(read_records(arguments.dev)) if arguments.dev else []
+    if dev:
+        require_both_classes(dev, arguments.dev)
     model = train_model(
         arguments.name, train, dev, checkpoints=checkpoints, progress=print_progress, **options
     )
@@ -47,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.checkpoints:  # other runs may be using a folder that was named
         clear_checkpoints(checkpoints)
     if dev:
-        print(format_table(model.metadata["metrics"]["dev"], model.threshold))
+        print(format_table(model.metadata["metrics"]["dev"], chosen_threshold(model)))
     if counts := model.report():
         print(f"In scoring: {format_counts(counts)}.")
 

@@ -60,7 +60,7 @@ def _find(folder: Path, genre: str, split: str) -> Path:
     for path in sorted(folder.iterdir()):
         if path.name.lower() == name.lower():
             return path
-    raise InputError(f"{folder} has no {name}. Name the folder of CWI 2018's English files.")
+    raise InputError(f"{folder} has no {name}. Name a folder with all of CWI 2018's English files.")
 
 
 def _parse_either_way(cells: list[str], genre: str) -> Row:

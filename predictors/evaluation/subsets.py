@@ -19,6 +19,17 @@ def require_both_classes(records: Sequence[Record], source: object) -> None:
         )
 
 
+def require_unseen(records: Sequence[Record], source: object, train: Sequence[Record]) -> None:
+    """Learners and texts may recur across sets, but a whole reading may not."""
+    trained = {(each.user_id, each.doc_id, each.tokens, each.labels) for each in train}
+    if seen := [r for r in records if (r.user_id, r.doc_id, r.tokens, r.labels) in trained]:
+        raise InputError(
+            f"{len(seen):,} of the readings in {source} are in the training file too, such as "
+            f"{seen[0].user_id!r} on {seen[0].doc_id!r}. They would flatter every model: remove "
+            "them from one of the files."
+        )
+
+
 def stages(records: Sequence[Record], history: Sequence[Record] = ()) -> list[str]:
     """A reading is "first" if neither sequence has an earlier one by its learner."""
     earlier = earlier_readings([*records, *history], most=1)[: len(records)]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from predictors.lookup.encoder import Encoder
 
 CHECKPOINT_PREFIX = "fine-tuning-"
+_FOR_ONE_LOSS = {"pos_weight": "bce", "gamma": "roc_star", "sample_size": "roc_star"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Tuning:
         for name in ("frozen_layers", "most_steps"):
             require(getattr(self, name) >= 0, f"{name} must be 0 or more")
         require(0 < self.gamma <= 1, "gamma must be above 0 and at most 1")
+        for name, loss in _FOR_ONE_LOSS.items():
+            is_default = getattr(self, name) == getattr(Tuning, name)
+            require(is_default or self.loss == loss, f"{name} has no effect without loss={loss}")
         require(0 <= self.seed < 2**32, "seed must be from 0 to 4294967295")
 
 
@@ -63,6 +67,8 @@ def load_encoder(kind: str, name: str, window: int, seed: int = 0) -> "Encoder":
 
 def starting_encoder(kind: str, options: Options, default: str, window: int) -> "Encoder":
     name = _earlier_encoder(options) or options.encoder or default
+    if name.startswith((".", "/")) and not Path(name).is_dir():
+        raise InputError(f"There is no folder {name}. Give a folder or a Hugging Face name.")
     options.progress(f"Loading the encoder {name}")
     return load_encoder(kind, name, window, options.settings.seed)
 
@@ -77,7 +83,7 @@ def _earlier_encoder(options: Options) -> str | None:
         raise InputError(f"There is no model at {start}. {advice}")
     kind = folders.read_folder(start).get("kind")
     if not (start / "config.json").is_file():
-        raise InputError(f"{start} holds a {kind} model, which has no encoder. {advice}")
+        raise InputError(f"{start} holds a model of kind {kind}, which has no encoder. {advice}")
     return str(start)
 
 

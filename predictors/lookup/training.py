@@ -60,7 +60,8 @@ def train_model(
     model = LookupModel(kind, fit.scorer, personal, threshold, metadata)
     if dev:
         progress(f"Scoring {len(dev):,} dev readings")
-        metrics["dev"] = measure_by_band(dev, score_records(model, dev, history=train), threshold)
+        cut = None if fit.logits is None else threshold
+        metrics["dev"] = measure_by_band(dev, score_records(model, dev, history=train), cut)
     return model
 
 
@@ -71,8 +72,10 @@ def check_options(kind: str, settings: Mapping[str, Any] | None = None, **inputs
     for name, value in inputs.items():
         if value and name not in KINDS[kind].inputs:
             option = f"--{name.replace('_', '-')}"
-            takers = " or ".join(other for other in KINDS if name in KINDS[other].inputs)
-            raise InputError(f"{kind} takes no {option}. Drop it, or train {takers}.")
+            takers = ", ".join(other for other in KINDS if name in KINDS[other].inputs)
+            raise InputError(
+                f"{kind} takes no {option}. Drop it, or train a kind that does: {takers}."
+            )
     return make_settings(KINDS[kind].settings, settings or {})
 
 

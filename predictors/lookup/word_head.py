@@ -59,9 +59,13 @@ class WordHead(NamedTuple):
 
     @classmethod
     def read(cls, folder: Path) -> "WordHead":
+        from safetensors import SafetensorError
         from safetensors.numpy import load
 
-        arrays = load((folder / _FILE).read_bytes())
+        try:
+            arrays = load((folder / _FILE).read_bytes())
+        except SafetensorError as error:
+            raise ValueError(f"{_FILE}: {error}") from error
         basis = Basis(*(arrays[name] for name in Basis._fields))
         return cls(basis, arrays["weights"], float(arrays["romance"][0]))
 

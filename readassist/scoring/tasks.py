@@ -1,18 +1,33 @@
+import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from celery import shared_task
 
+from predictors.errors import InputError
 from readassist.scoring import scorer, versions
-from readassist.scoring.models import SHIPPED
+from readassist.scoring.models import SHIPPED, ModelVersion
 
 # The sweep shares its worker with other short tasks, and runs again a minute later.
 SWEEP_SECONDS = 20
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def _left_to_the_sweep(model: ModelVersion) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        logger.warning("Cannot score with %s, so the shipped model stands in: %s", model, error)
 
 
 @shared_task
 def score_version(version_id: int) -> None:
     model = versions.active_version()
-    scorer.score(model, list(scorer.unscored(model).filter(pk=version_id)))
+    with _left_to_the_sweep(model):
+        scorer.score(model, list(scorer.unscored(model).filter(pk=version_id)))
 
 
 @shared_task
@@ -21,5 +36,6 @@ def score_missing() -> None:
     deadline = time.monotonic() + SWEEP_SECONDS
     for model in (versions.built_in_version(SHIPPED), versions.active_version()):
         size = scorer.batch_size(model)
-        while time.monotonic() < deadline and (batch := scorer.unscored(model)[:size]):
-            scorer.score(model, list(batch))
+        with _left_to_the_sweep(model):
+            while time.monotonic() < deadline and (batch := scorer.unscored(model)[:size]):
+                scorer.score(model, list(batch))

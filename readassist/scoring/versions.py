@@ -100,7 +100,11 @@ def _stored_model(folder: str) -> LookupModel:
                 f"{folder} is missing from the site's files; "
                 "`readassist activate_model default` brings back the shipped model"
             ) from None
-        return load_model(Path(scratch))
+        try:
+            return load_model(Path(scratch))
+        except InputError as error:
+            cause = str(error).replace(scratch, f"{folder} in the site's files")
+            raise InputError(cause) from None
 
 
 @transaction.atomic

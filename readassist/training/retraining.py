@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from predictors.corpora.dlu import Record
+from predictors.errors import InputError
 from predictors.evaluation.promotion import MIN_LEARNERS, MIN_POSITIVES, judge
 from predictors.evaluation.report import summarise
 from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train_model
@@ -21,7 +22,7 @@ MIN_TRAINING_CLICKS = 100
 
 def retrain(job: TrainingJob) -> None:
     active = versions.active_version()
-    rivals = {f"the active model, {active}": versions.load(active)}
+    rivals = {f"the active model, {active}": _active_model(active)}
     if active.built_in != "frequency":
         rivals["frequency"] = load_model("frequency")
     snapshot = take_snapshot(active.data_cutoff)
@@ -43,6 +44,16 @@ def retrain(job: TrainingJob) -> None:
         version = _store(job, candidate, snapshot)
         job.say(f"Kept the candidate as {version}. {versions.how_to_activate(version)}")
     job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
+
+
+def _active_model(active: ModelVersion) -> LookupModel:
+    try:
+        return rollout.tried_out(active)
+    except InputError as error:
+        raise InputError(
+            f"a candidate must be judged against the active model, {active}, which does not run. "
+            f"Mend it, or run `readassist activate_model default`. The cause: {error}"
+        ) from None
 
 
 def _clicks(records: list[Record]) -> int:

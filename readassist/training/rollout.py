@@ -5,11 +5,22 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from predictors.lookup import LookupModel
+from predictors.text import analyse
 from readassist.reading.models import Reading
-from readassist.scoring import scorer
+from readassist.scoring import scorer, versions
 from readassist.scoring.models import ModelVersion
 
 IN_USE_FOR = timedelta(days=30)
+_TRIAL_TEXT = "Officials curbed grain exports as the drought worsened."
+
+
+def tried_out(version: ModelVersion) -> LookupModel:
+    """The model, once it has scored something: one that loads may still need an endpoint."""
+    model = versions.load(version)
+    cohorts = model.cohorts.stored()
+    model.logits([analyse(_TRIAL_TEXT)] * len(cohorts), cohorts)
+    return model
 
 
 def score_articles_in_use(model: ModelVersion, progress: Callable[[str], None]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from predictors.corpora.dlu import Record, read_records
 from predictors.errors import InputError
 from predictors.evaluation.recipes import tagged
-from predictors.evaluation.subsets import require_both_classes
+from predictors.evaluation.subsets import require_both_classes, require_unseen
 from predictors.evaluation.workspace import fingerprint_records
 
 # Where the main data may be, within the folder that the user names.
@@ -57,6 +57,8 @@ def read_data(folder: Path, *, self_reports: bool) -> Data:
     files = {name: list(read_records(path)) for name, path in paths.items()}
     for name, records in files.items():
         require_both_classes(records, paths[name])
+        if name in ("dev", "test"):
+            require_unseen(records, paths[name], files["train"])
         if not self_reports:
             files[name] = [replace(record, cefr_self=None) for record in records]
     return Data(folder, files)

@@ -84,3 +84,22 @@ def test_a_bad_line_stops_predict_before_any_output(run, log, records):
     status, out, message = run("predict", "default", log)
     assert (status, out) == (1, "")
     assert f"line {len(records) + 1}: bad JSON" in message
+
+
+def test_train_refuses_a_dev_file_with_one_class_before_it_starts(run, log, records, tmp_path):
+    dev = write_records(tmp_path / "none.jsonl", [relabelled(each, 0) for each in records])
+    _, _, message = run("train", "words", "--train", log, "--dev", dev, "--out", tmp_path / "m")
+    assert message.startswith("error:") and "no token labelled 1" in message
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--set", "gamma=0.5"], "gamma has no effect without loss=roc_star"),
+        (["--set", "loss=roc_star", "--set", "pos_weight=9"], "no effect without loss=bce"),
+        (["--encoder", "./typo"], "There is no folder ./typo"),
+    ],
+)
+def test_train_names_a_mistaken_option(run, log, tmp_path, options, cause):
+    _, _, message = run("train", "transformer", "--train", log, "--out", tmp_path / "m", *options)
+    assert cause in message

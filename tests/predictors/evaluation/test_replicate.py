@@ -194,3 +194,12 @@ def test_the_calibration_plot_leaves_out_nearly_empty_bins():
     scores = np.array([0.03] * 40 + [0.6] * 20 + [0.9])
     predicted, observed = plots.reliability(np.arange(61) >= 50, scores)
     assert (predicted, observed) == (pytest.approx([0.03, 0.6]), pytest.approx([0, 0.5]))
+
+
+def test_a_test_set_with_training_readings_is_refused_before_training(toy, run, data, tmp_path):
+    write_set(data, "test", seed=0)
+    (config := tmp_path / "config.toml").write_text(TWO_TOYS)
+    out = tmp_path / "out"
+    status, _, message = run("replicate", "dlu", "--data", data, "--out", out, "--config", config)
+    assert (status, toy.started) == (1, [])
+    assert "16 of the readings" in message and "in the training file too" in message

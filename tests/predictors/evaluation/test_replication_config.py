@@ -13,8 +13,8 @@ GOOD = 'systems.good = { kind = "toy" }\n'
 def data(tmp_path):
     folder = tmp_path / "data" / "learner-judgements"
     folder.mkdir(parents=True)
-    for name in ("train", "dev"):
-        write_records(folder / f"{name}.jsonl", simulate(learners=2, texts=4))
+    for seed, name in enumerate(("train", "dev")):
+        write_records(folder / f"{name}.jsonl", simulate(learners=2, texts=4, seed=seed))
     return folder
 
 

@@ -131,7 +131,7 @@ def test_it_starts_from_an_earlier_encoder_and_takes_settings(model, tmp_path):
 
 def test_a_start_without_an_encoder_and_a_bad_setting_are_refused(tmp_path):
     load_model("default").save(tmp_path / "words")
-    with pytest.raises(InputError, match="holds a words model, which has no encoder"):
+    with pytest.raises(InputError, match="of kind words, which has no encoder"):
         train_model("contextual", [], init_from=tmp_path / "words")
     with pytest.raises(InputError, match="epochs must be above 0"):
         train_model("contextual", [], settings={"epochs": 0})

@@ -22,7 +22,12 @@ class Command(BaseCommand):
             self._list()
             return
         version = _find(name)
-        versions.load(version)  # A model that cannot be loaded must not go live.
+        counts = rollout.tried_out(version).report()
+        if (invalid := counts.get("invalid_json", 0)) > counts.get("prompts", 0) / 2:
+            raise CommandError(
+                f"{invalid} of {counts['prompts']} trial answers of {version} were invalid JSON, "
+                "so it would highlight almost nothing. Try a larger model or more answer_tokens."
+            )
         rollout.score_articles_in_use(version, self.stdout.write)
         versions.activate(version)
         rollout.score_the_rest(version, self.stdout.write)
