@@ -44,7 +44,8 @@ def assert_same(first, second):
 def test_it_ranks_new_words_for_new_learners(model):
     summary = summarise(model, simulate(learners=12, texts=8, length=40, seed=2))
     assert summary["bands"]["All"]["auc"] > 0.72
-    assert summary["bands"]["All"]["adaptive_f2"] > 0.4
+    only_says_yes_or_no = model.kind == "prompted"
+    assert summary["bands"]["All"]["f2" if only_says_yes_or_no else "adaptive_f2"] > 0.4
 
 
 def test_every_token_of_any_document_gets_a_finite_logit(model):
