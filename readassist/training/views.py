@@ -6,7 +6,7 @@ from readassist.accounts.access import require_administrator
 from readassist.accounts.models import User
 from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
-from readassist.scoring import scorer, versions
+from readassist.scoring import scorer
 from readassist.scoring.models import ModelVersion
 from readassist.training import jobs
 from readassist.training.models import TrainingJob
@@ -15,6 +15,7 @@ from readassist.training.models import TrainingJob
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
+    active = ModelVersion.objects.filter(is_active=True).first()
     context = {
         "counts": {
             "accounts": User.objects.count(),
@@ -25,7 +26,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "new_clicks": jobs.new_clicks(),
         "needed_clicks": jobs.NEW_CLICKS_FOR_NIGHTLY,
         "versions": ModelVersion.objects.defer("personal").order_by("-pk")[:20],
-        "unscored": scorer.unscored(versions.active_version()).count(),
+        "unscored": scorer.unscored(active).count() if active else 0,
         "jobs": TrainingJob.objects.order_by("-pk")[:10],
     }
     return render(request, "training/overview.html", context)

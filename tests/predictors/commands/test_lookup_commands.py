@@ -2,18 +2,7 @@ import json
 
 import pytest
 
-from predictors.__main__ import main
 from tests.predictors.simulated import relabelled, simulate, write_records
-
-
-@pytest.fixture
-def run(capsys):
-    def run_command(*arguments):
-        status = main([str(argument) for argument in arguments])
-        out, err = capsys.readouterr()
-        return status, out, err
-
-    return run_command
 
 
 @pytest.fixture

@@ -5,19 +5,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from predictors.__main__ import main
 from predictors.lookup import KINDS, training
 from predictors.lookup.interface import Fit, Kind
 from tests.predictors.simulated import true_logits
-
-
-@pytest.fixture
-def run(capsys):
-    def run_command(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return run_command
 
 
 @dataclass(frozen=True)
