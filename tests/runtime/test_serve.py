@@ -3,6 +3,7 @@
 import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -28,7 +29,10 @@ def test_it_starts_every_part_quietly(site):
 
 
 def test_only_the_web_server_listens_and_only_on_loopback(site):
-    connections = [c for process in site.processes() for c in process.net_connections("inet")]
+    connections = []
+    for process in site.processes():
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's backends come and go.
+            connections += process.net_connections("inet")
     listening = {tuple(c.laddr) for c in connections if c.status == psutil.CONN_LISTEN}
     assert listening == {("127.0.0.1", site.port)}
 
