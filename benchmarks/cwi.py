@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from predictors.evaluation.cwi import evaluate, format_results, load_task
+from predictors.learning.progress import print_progress
 from predictors.lookup import train_model
-from predictors.lookup.progress import print_progress
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "transformer": {

@@ -9,9 +9,12 @@ from predictors.commands import (
     convert,
     cwi,
     evaluate,
+    fit,
+    grade,
     predict,
     replicate,
     search,
+    senses,
     train,
 )
 from predictors.errors import InputError
@@ -26,6 +29,9 @@ COMMANDS = {
     "replicate": replicate,
     "convert": convert,
     "cwi": cwi,
+    "fit": fit,
+    "grade": grade,
+    "senses": senses,
 }
 
 

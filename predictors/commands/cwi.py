@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from predictors.evaluation.cwi import evaluate, format_results, load_task
+from predictors.learning.progress import print_progress
 from predictors.lookup import load_model
-from predictors.lookup.progress import print_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from predictors.corpora.dlu import read_records
 from predictors.errors import InputError
 from predictors.evaluation.report import chosen_threshold, format_counts, format_table
 from predictors.evaluation.subsets import require_both_classes
+from predictors.learning.folders import check_destination
+from predictors.learning.progress import is_main_process, print_progress
 from predictors.lookup import KINDS, train_model
-from predictors.lookup.folders import check_destination
 from predictors.lookup.neural import clear_checkpoints
-from predictors.lookup.progress import is_main_process, print_progress
 from predictors.lookup.training import check_options
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from predictors.lookup.settings import parse_assignments
+from predictors.learning.settings import parse_assignments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

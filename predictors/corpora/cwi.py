@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from predictors.corpora.places import find
+from predictors.corpora.tabs import tab_rows, unquoted
 from predictors.errors import InputError
-from predictors.text.files import read_text
 
 GENRES = ("News", "WikiNews", "Wikipedia")
 SPLITS = ("train", "dev", "test")
@@ -17,7 +18,6 @@ _NUMBERS = {2: "start", 3: "end", 7: "native marks", 8: "non-native marks", 9: "
 _REMEDY = "Use the shared task's labelled files as they were published."
 # WikiNews sentences start with their article's number and their own, and the offsets count both.
 _MARKER = re.compile(r"#\d+-\d+\s")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 class Row(NamedTuple):
@@ -41,14 +41,12 @@ def read_split(folder: Path, split: str) -> list[Row]:
 
 def read_rows(path: Path, genre: str) -> Iterator[Row]:
     """An InputError names the file, the line and what is wrong with it."""
-    # The published files quote no cell, so a CSV reader would misread their quotation marks.
-    numbered = enumerate(read_text(path).split("\n"), start=1)
-    lines = [(number, line) for number, line in numbered if line.strip()]
+    lines = tab_rows(path)
     if not lines:
         raise InputError(f"{path} is empty. {_REMEDY}")
-    for number, line in lines:
+    for number, cells in lines:
         try:
-            yield _parse_either_way(line.rstrip().split("\t"), genre)
+            yield _parse_either_way(cells, genre)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error} {_REMEDY}") from None
 
@@ -57,9 +55,8 @@ def _find(folder: Path, genre: str, split: str) -> Path:
     name = f"{genre}_{split.title()}.tsv"
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Name the folder that holds {name}.")
-    for path in sorted(folder.iterdir()):
-        if path.name.lower() == name.lower():
-            return path
+    if path := find(folder, name):
+        return path
     raise InputError(f"{folder} has no {name}. Name a folder with all of CWI 2018's English files.")
 
 
@@ -68,10 +65,7 @@ def _parse_either_way(cells: list[str], genre: str) -> Row:
     try:
         return _parse(cells, genre)
     except InputError:
-        unquoted = [
-            each[1:-1].replace('""', '"') if _QUOTED.fullmatch(each) else each for each in cells
-        ]
-        return _parse(unquoted, genre)
+        return _parse([unquoted(cell) for cell in cells], genre)
 
 
 def _parse(cells: list[str], genre: str) -> Row:

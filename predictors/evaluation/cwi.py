@@ -20,8 +20,8 @@ from predictors.evaluation.cwi_combiner import (
 from predictors.evaluation.cwi_features import Described, describe
 from predictors.evaluation.cwi_trees import InstanceTrees
 from predictors.evaluation.metrics import Ranking, f_score
+from predictors.learning.progress import Progress
 from predictors.lookup import LookupModel, score_records
-from predictors.lookup.interface import Progress
 from predictors.lookup.readings import distinct_texts
 
 # For each split, system and group of instances: the metrics.

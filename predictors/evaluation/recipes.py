@@ -9,8 +9,8 @@ from typing import Any
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
 from predictors.evaluation.workspace import fingerprint_place
+from predictors.learning.progress import Progress
 from predictors.lookup import LookupModel, train_model
-from predictors.lookup.interface import Progress
 from predictors.lookup.readings import distinct_texts
 from predictors.lookup.training import check_options
 

@@ -18,8 +18,8 @@ from predictors.evaluation.bands import labelled_tokens
 from predictors.evaluation.metrics import Ranking
 from predictors.evaluation.recipes import Recipe, require_research_extra, tagged
 from predictors.evaluation.spaces import Range, Space
+from predictors.learning.progress import Progress
 from predictors.lookup import score_records
-from predictors.lookup.interface import Progress
 
 TRIALS = 20
 BEST = "best"

@@ -10,7 +10,7 @@ from typing import Any
 
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
-from predictors.lookup.folders import MANIFEST
+from predictors.learning.folders import MANIFEST
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from predictors.errors import InputError
-from predictors.lexicon.tables import HEADER_WITHIN, SUFFIXES, Row, heading, read_rows
+from predictors.lexicon.tables import HEADER_WITHIN, Row, heading, read_rows, tables_in
 
 WHERE_TO_GET = (
     "Download the concreteness ratings of Brysbaert, Warriner and Kuperman (2014), the supplement "
@@ -22,7 +22,7 @@ def read_known_shares(place: Path) -> dict[str, float]:
     if not place.exists():
         raise InputError(f"There is no folder {place}. {WHERE_TO_GET}")
     found, problems = {}, []
-    for path in _tables_in(place) if place.is_dir() else [place]:
+    for path in tables_in(place) if place.is_dir() else [place]:
         try:
             rows = read_rows(path, _KNOWN)
         except InputError as error:
@@ -44,12 +44,6 @@ def read_known_shares(place: Path) -> dict[str, float]:
             "Give one of these files as --norms."
         )
     return first
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    # Names that start like this are the lock files and metadata of Excel and macOS.
-    visible = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-    return sorted(path for path in visible if path.suffix.lower() in SUFFIXES)
 
 
 def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:

@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 from predictors.lexicon import wordnet
 
-_ID_LETTERS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+ID_LETTERS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _PEOPLE_FILE = "18"
 # The sentence frames in which a noun phrase follows the verb, such as "Somebody ----s something".
-_OBJECT_FRAMES = frozenset({5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31})
+OBJECT_FRAMES = frozenset({5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31})
 _FIRST_EXAMPLE = re.compile(r'[;:,]\s*(?:e\.g\.,? )?"|(?<=\)) "')
+_POINTER = re.compile(r" (\d{8}) ([nvasr]) ")
 _QUOTED = re.compile(r'"([^"]+)(?:"|$)')
 _TYPEWRITER_QUOTES = re.compile(r"`(.+?)'(?!\w)")
 
 
 class Synset(NamedTuple):
-    """`words` keep their capitals. `is_person` means one person, real or not, and no occupation."""
+    """`words` keep their capitals. `is_person` means one person, real or not, and no occupation.
+
+    `frames` are a verb's sentence patterns, and `related` has the id of each synset it points to.
+    """
 
     pos: str
     offset: int
@@ -24,18 +28,23 @@ class Synset(NamedTuple):
     definition: str
     examples: tuple[str, ...]
     is_person: bool
-    takes_object: bool
+    frames: frozenset[int]
+    related: tuple[str, ...]
+
+    @property
+    def takes_object(self) -> bool:
+        return not OBJECT_FRAMES.isdisjoint(self.frames)
 
     @property
     def id(self) -> str:
         """As the Open Multilingual Wordnet writes it: `02084071-n`."""
-        return f"{self.offset:08}-{_ID_LETTERS[self.pos]}"
+        return f"{self.offset:08}-{ID_LETTERS[self.pos]}"
 
 
 def synsets() -> Iterator[Synset]:
     for pos, suffix in wordnet.FILE_SUFFIXES.items():
         for line in wordnet.lines(f"data.{suffix}"):
-            yield _parse(line, pos)
+            yield parse(line, pos)
 
 
 def split_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
@@ -49,7 +58,7 @@ def split_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
     return gloss[: first.start()].strip("; "), tuple(filter(None, examples))
 
 
-def _parse(line: str, pos: str) -> Synset:
+def parse(line: str, pos: str) -> Synset:
     head, _, gloss = line.partition(" | ")
     offset, file, _, count, *fields = head.split()
     # An adjective may end in a mark of its position, as in `galore(ip)`.
@@ -60,7 +69,8 @@ def _parse(line: str, pos: str) -> Synset:
         tuple(words),
         *split_gloss(gloss),
         is_person=file == _PEOPLE_FILE and "@i" in fields,
-        takes_object=pos == "VERB" and not _OBJECT_FRAMES.isdisjoint(_frames(head)),
+        frames=frozenset(_frames(head) if pos == "VERB" else ()),
+        related=tuple(f"{to}-{letter.replace('s', 'a')}" for to, letter in _POINTER.findall(head)),
     )
 
 

@@ -1,11 +1,12 @@
-"""The rows of a published word list, from delimited text or an Excel workbook."""
+"""The rows of a table, from delimited text or an Excel workbook."""
 
 import csv
 import io
+import math
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,12 @@ def heading(cell: str) -> str:
     return re.sub("[^a-z]", "", cell.lower())
 
 
+def tables_in(folder: Path) -> list[Path]:
+    # Names that start like this are the lock files and metadata of Excel and macOS.
+    visible = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    return sorted(path for path in visible if path.suffix.lower() in SUFFIXES)
+
+
 def read_rows(path: Path, column: str) -> list[Row]:
     """The rows of the table that has this `heading`, or none."""
     if not path.is_file():
@@ -53,6 +60,40 @@ def read_rows(path: Path, column: str) -> list[Row]:
             f"{path} cannot be read as a table ({error}). Download it again, or save it as CSV."
         ) from error
     return []
+
+
+def read_columns(path: Path, columns: Sequence[str]) -> list[Row] | None:
+    """The cells under these headings, in each row that has any. None without such a header."""
+    wanted, rows = [heading(name) for name in columns], read_rows(path, heading(columns[-1]))
+    for place, top in enumerate(rows[:HEADER_WITHIN]):
+        header = [heading(cell) for cell in top.cells]
+        if set(wanted) <= set(header):
+            return list(_under(path, header, wanted, rows[place + 1 :]))
+    return None
+
+
+def number_in(cell: str) -> float | None:
+    """A finite number, with a decimal point or a decimal comma."""
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _under(path: Path, header: list[str], wanted: list[str], rows: list[Row]) -> Iterator[Row]:
+    if twice := [name for name in wanted if header.count(name) > 1]:
+        raise InputError(f"{path} has the column {twice[0]} twice. Keep one of them.")
+    places = [header.index(name) for name in wanted]
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(
+                f"{path}, row {number} has more cells than the header. Put quotes around a cell "
+                "that holds the separator."
+            )
+        picked = [cells[place].strip() if place < len(cells) else "" for place in places]
+        if any(picked) and list(map(heading, picked)) != wanted:
+            yield Row(number, picked)
 
 
 def _check_size(path: Path, size: int) -> None:

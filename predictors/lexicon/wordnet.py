@@ -39,11 +39,14 @@ def lines(name: str) -> Iterator[str]:
 
 
 def senses() -> Iterator[Sense]:
-    for line in lines("index.sense"):
-        key, offset, number, uses = line.split()
-        lemma, _, rest = key.partition("%")
-        pos = _TAG_OF_KEY_TYPE[rest[0]]
-        yield Sense(lemma.replace("_", " "), pos, key, int(offset), int(number), int(uses))
+    return map(parse_sense, lines("index.sense"))
+
+
+def parse_sense(line: str) -> Sense:
+    key, offset, number, uses = line.split()
+    lemma, _, rest = key.partition("%")
+    pos = _TAG_OF_KEY_TYPE[rest[0]]
+    return Sense(lemma.replace("_", " "), pos, key, int(offset), int(number), int(uses))
 
 
 @cache

@@ -3,7 +3,7 @@
 Importing this is cheap: word lists, scikit-learn and torch load when a model first needs them.
 """
 
-from predictors.lookup.interface import EncoderUnavailable
+from predictors.errors import EncoderUnavailable
 from predictors.lookup.model import DEFAULT_FOLDER, KINDS, LookupModel, load_model
 from predictors.lookup.scoring import score_records
 from predictors.lookup.training import train_model

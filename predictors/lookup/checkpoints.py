@@ -12,8 +12,8 @@ import torch
 from safetensors import SafetensorError
 
 from predictors.errors import InputError
+from predictors.learning.progress import is_main_process
 from predictors.lookup.neural import CHECKPOINT_PREFIX
-from predictors.lookup.progress import is_main_process
 
 SECONDS_BETWEEN = 180.0
 

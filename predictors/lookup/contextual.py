@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from predictors.arrays import Floats
+from predictors.encoders.extra import needing_torch
 from predictors.lookup import words
 from predictors.lookup.examples import Examples
 from predictors.lookup.features import feature_table, prior_logits
 from predictors.lookup.interface import Fit, Kind, Options, Trainer
 from predictors.lookup.logistic import Gaussian, fit_logistic, with_intercept
-from predictors.lookup.neural import Tuning, needing_torch, starting_encoder
+from predictors.lookup.neural import Tuning, starting_encoder
 from predictors.lookup.stack import WINDOW, ContextualScorer
 from predictors.lookup.word_head import WordHead, fit_head, word_inputs
 
@@ -50,7 +51,7 @@ class Settings:
 
 def _prepare(options: Options) -> Trainer:
     with needing_torch("contextual"):
-        from predictors.lookup.devices import processes
+        from predictors.encoders.devices import processes
 
     default = CPU_ENCODER if processes().device.type == "cpu" else GPU_ENCODER
     encoder = starting_encoder("contextual", options, default, WINDOW)

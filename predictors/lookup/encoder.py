@@ -10,10 +10,11 @@ import numpy as np
 import torch
 
 from predictors.arrays import Flags, Floats
-from predictors.lookup import backbones, unpadded
-from predictors.lookup.devices import Capacity, processes
-from predictors.lookup.interface import Progress
-from predictors.lookup.progress import counted
+from predictors.encoders import backbones
+from predictors.encoders.devices import processes
+from predictors.learning.progress import Progress, counted
+from predictors.lookup import unpadded
+from predictors.lookup.capacity import Capacity
 from predictors.lookup.windows import Window, by_budget, cut_windows
 from predictors.text.document import Document
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Floats
+from predictors.learning.forest import Forest, Tree
 from predictors.lookup.logistic import logit, sigmoid
-from predictors.lookup.trees import Forest, Tree
 
 
 class Vote:

@@ -8,8 +8,8 @@ import numpy as np
 
 from predictors.arrays import Flags, Floats, Integers
 from predictors.errors import InputError
+from predictors.learning.settings import require
 from predictors.lookup.ensemble_features import NAMES, Ranges
-from predictors.lookup.settings import require
 
 _NOISY = [NAMES.index(name) for name in ("frequency", "lookup_rate", "position")]
 

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from predictors.lookup.backbones import freeze
+from predictors.encoders.backbones import freeze
+from predictors.encoders.devices import processes
+from predictors.learning.progress import Progress, counted
 from predictors.lookup.checkpoints import Checkpoint, fingerprint
-from predictors.lookup.devices import processes
 from predictors.lookup.encoder import Encoder, Markers
-from predictors.lookup.interface import Progress
 from predictors.lookup.neural import Tuning
-from predictors.lookup.progress import counted
 from predictors.lookup.steps import Steps, Targets
 from predictors.lookup.windows import Window, shuffled_batches
 from predictors.text.document import Document

@@ -5,17 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from predictors.arrays import Floats
-from predictors.errors import InputError
+from predictors.learning.progress import Progress
+from predictors.learning.settings import NoSettings
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import Examples
-from predictors.lookup.settings import NoSettings
 from predictors.text.document import Document
-
-Progress = Callable[[str], None]
-
-
-class EncoderUnavailable(InputError):
-    """The neural extra is not installed, or a pretrained model's weights cannot be had."""
 
 
 class Scorer(Protocol):

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.errors import InputError
-from predictors.lookup import contextual, ensemble, folders, frequency, prompted, transformer, words
+from predictors.learning import folders
+from predictors.lookup import contextual, ensemble, frequency, prompted, transformer, words
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
 from predictors.lookup.interface import CohortScorer, Reporting, Scorer

@@ -1,15 +1,15 @@
 """What the neural kinds share and can use without importing torch."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from predictors.encoders.extra import needing_torch
 from predictors.errors import InputError
-from predictors.lookup import folders
-from predictors.lookup.interface import EncoderUnavailable, Options
-from predictors.lookup.settings import require
+from predictors.learning import folders
+from predictors.learning.settings import require
+from predictors.lookup.interface import Options
 
 if TYPE_CHECKING:
     from predictors.lookup.encoder import Encoder
@@ -45,18 +45,6 @@ class Tuning:
             is_default = getattr(self, name) == getattr(Tuning, name)
             require(is_default or self.loss == loss, f"{name} has no effect without loss={loss}")
         require(0 <= self.seed < 2**32, "seed must be from 0 to 4294967295")
-
-
-@contextmanager
-def needing_torch(kind: str) -> Iterator[None]:
-    """Put it around the import of a module that imports torch."""
-    try:
-        yield
-    except ImportError as error:
-        raise EncoderUnavailable(
-            f"The {kind} model needs torch, transformers and accelerate ({error}). Install them "
-            'with `pip install ".[neural]"` in the checkout, or use the words model.'
-        ) from error
 
 
 def load_encoder(kind: str, name: str, window: int, seed: int = 0) -> "Encoder":

@@ -12,14 +12,15 @@ import numpy as np
 from predictors.arrays import Flags, Floats
 from predictors.corpora.dlu import CEFR_LEVELS
 from predictors.errors import InputError
-from predictors.lookup import folders
+from predictors.learning import folders
+from predictors.learning.progress import Progress
+from predictors.learning.settings import make_settings
 from predictors.lookup import prompted_text as text
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import Examples
-from predictors.lookup.interface import Fit, Kind, Options, Progress, Trainer
+from predictors.lookup.interface import Fit, Kind, Options, Trainer
 from predictors.lookup.prompted_answers import PromptedSettings, Respondent
 from predictors.lookup.prompted_shots import UNKNOWN_LEVEL, draw_shots
-from predictors.lookup.settings import make_settings
 from predictors.text.document import Document
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from predictors.lookup.interface import EncoderUnavailable, Progress
+from predictors.errors import EncoderUnavailable
+from predictors.learning.progress import Progress
+from predictors.learning.settings import require
 from predictors.lookup.prompted_endpoint import ADDRESS, KEY_VARIABLE, Endpoint
 from predictors.lookup.prompted_text import Chat
-from predictors.lookup.settings import require
 
 # Shared by every model in the process, so that `first` and `all` ask once between them.
 REMEMBERED: dict[bytes, str] = {}
@@ -84,7 +85,7 @@ class Respondent:
             from predictors.lookup import prompted_local
         except ImportError as error:
             raise EncoderUnavailable(
-                "A local model needs the neural extra: pip install 'readassist[neural]'. "
+                "A local model needs the neural extra: pip install '.[neural]'. "
                 "Or use a server, with --set endpoint=URL."
             ) from error
         return prompted_local.answer(self.model, settings.answer_tokens, chats)

@@ -13,8 +13,7 @@ from http.client import HTTPException, HTTPResponse
 from time import sleep
 from urllib import request
 
-from predictors.errors import InputError
-from predictors.lookup.interface import EncoderUnavailable
+from predictors.errors import EncoderUnavailable, InputError
 from predictors.lookup.prompted_text import Chat
 
 ADDRESS_VARIABLE, KEY_VARIABLE = "PREDICTORS_ENDPOINT", "PREDICTORS_API_KEY"

@@ -7,8 +7,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from predictors.errors import InputError
-from predictors.lookup.interface import EncoderUnavailable
+from predictors.errors import EncoderUnavailable, InputError
 from predictors.lookup.prompted_text import Chat
 
 # Most CPUs are much faster in float32, but a larger model would then not fit in memory.

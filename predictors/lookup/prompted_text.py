@@ -119,14 +119,14 @@ def _is_word(token: Token) -> bool:
 
 
 def _request(question: Question) -> str:
-    level, paragraph = _quoted(question.level or "unknown"), _quoted(question.paragraph)
+    level, paragraph = quoted(question.level or "unknown"), quoted(question.paragraph)
     return f'{{"level": {level}, "paragraph": {paragraph}, "tokens": {_listed(question.tokens)}}}'
 
 
 def _listed(words: Sequence[str]) -> str:
-    return f"[{', '.join(map(_quoted, words))}]"
+    return f"[{', '.join(map(quoted, words))}]"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Chat templates mark turns with <...> or [...], which a text must not be able to spell."""
     return json.dumps(text, ensure_ascii=False).replace("<", r"\u003c").replace("[", r"\u005b")

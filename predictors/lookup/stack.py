@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.lookup import folders
+from predictors.learning import folders
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
 from predictors.lookup.features import feature_table, prior_logits

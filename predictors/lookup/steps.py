@@ -9,8 +9,9 @@ import torch
 from accelerate.utils import reduce
 
 from predictors.arrays import Floats, Integers
+from predictors.encoders.devices import has_bf16, processes
 from predictors.errors import InputError
-from predictors.lookup.devices import Capacity, has_bf16, processes
+from predictors.lookup.capacity import Capacity
 from predictors.lookup.encoder import Encoder
 from predictors.lookup.losses import Loss, loss_for_step
 from predictors.lookup.neural import Tuning

@@ -13,15 +13,16 @@ from predictors.corpora.dlu import Record
 from predictors.errors import InputError
 from predictors.evaluation.bands import measure_by_band
 from predictors.evaluation.metrics import best_threshold, measure
+from predictors.learning.progress import Progress
+from predictors.learning.settings import make_settings
 from predictors.lookup.examples import Examples, gather
-from predictors.lookup.interface import Options, Progress
+from predictors.lookup.interface import Options
 from predictors.lookup.logistic import logit, sigmoid
 from predictors.lookup.model import KINDS, LookupModel
 from predictors.lookup.personal import PersonalStep
 from predictors.lookup.personal_fit import fit_personal_step
 from predictors.lookup.pilot import run_pilot
 from predictors.lookup.scoring import score_records
-from predictors.lookup.settings import make_settings
 from predictors.text import ANALYSER_VERSION
 
 

@@ -16,13 +16,13 @@ import numpy as np
 
 from predictors.arrays import Floats, Integers
 from predictors.corpora.dlu import Record
-from predictors.lookup import folders
+from predictors.learning import folders
+from predictors.learning.settings import require
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import Examples
 from predictors.lookup.interface import Fit, Kind, Options, Trainer
 from predictors.lookup.neural import Tuning, load_encoder, starting_encoder
 from predictors.lookup.readings import cohorts_of, learner_of
-from predictors.lookup.settings import require
 from predictors.text.document import Document
 
 if TYPE_CHECKING:

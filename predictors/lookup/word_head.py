@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from predictors.arrays import Flags, Floats, Integers
+from predictors.lexicon.word_features import COUNTS, plain_word
 from predictors.lookup.cohorts import Cohorts
 from predictors.lookup.examples import FOLDS, Examples
-from predictors.lookup.features import COUNTS, Table, feature_names, plain_word
+from predictors.lookup.features import Table, feature_names
 from predictors.lookup.logistic import sigmoid, with_intercept
 from predictors.lookup.population import LEAST_SPEAKERS
 from predictors.lookup.readings import learner_of

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from predictors.arrays import Floats
+from predictors.encoders.backbones import layer_stack
 from predictors.lookup.encoder import Encoder
 
 _WORDS_AT_ONCE = 128
@@ -23,9 +24,8 @@ class _FarEnough(Exception):
 
 def lower_layers(encoder: Encoder) -> list[Any]:
     """The lowest third. There are none where all layers share their weights, as in ALBERT."""
-    depth = encoder.network.config.num_hidden_layers
-    lists = (each for each in encoder.network.modules() if isinstance(each, torch.nn.ModuleList))
-    return next((list(each)[: depth // 3] for each in lists if len(each) == depth), [])
+    stack = list(layer_stack(encoder.network))
+    return stack[: len(stack) // 3]
 
 
 def word_vectors(encoder: Encoder, words: Sequence[str]) -> Floats:

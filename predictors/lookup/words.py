@@ -12,16 +12,13 @@ import numpy as np
 
 from predictors.arrays import Flags, Floats
 from predictors.errors import InputError
+from predictors.learning.forest import Forest
+from predictors.learning.progress import Progress
+from predictors.lexicon.word_features import FEATURES_VERSION
 from predictors.lookup import trees
 from predictors.lookup.examples import FOLDS, Examples
-from predictors.lookup.features import (
-    FEATURES_VERSION,
-    Table,
-    feature_names,
-    feature_table,
-    prior_logits,
-)
-from predictors.lookup.interface import Fit, Kind, Progress
+from predictors.lookup.features import Table, feature_names, feature_table, prior_logits
+from predictors.lookup.interface import Fit, Kind
 from predictors.lookup.pilot import fit_line, line_logits
 from predictors.text.document import Document
 
@@ -31,7 +28,7 @@ _FILE = "trees.json"
 @dataclass(frozen=True)
 class WordScorer:
     line: list[float]
-    forest: trees.Forest
+    forest: Forest
 
     def logits(self, documents: Sequence[Document]) -> Floats:
         return self.from_features(feature_table(documents)) + prior_logits(documents)
@@ -54,7 +51,7 @@ class WordScorer:
         fields = json.loads((folder / _FILE).read_bytes())
         if fields["features_version"] != FEATURES_VERSION:
             raise InputError(f"{folder} was trained on other word features. Train it again.")
-        return cls(fields["line"], trees.Forest(fields["trees"]))
+        return cls(fields["line"], Forest(fields["trees"]))
 
 
 def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:

@@ -1,9 +1,10 @@
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from predictors.text.cleaning import PARAGRAPH_BREAK, normalise
-from predictors.text.document import Document, Token
+from predictors.text.document import Document, Span, Token
 from predictors.text.forms import plain_form
 from predictors.text.sentences import sentence_slices
 from predictors.text.tagging import tag_sentences
@@ -37,6 +38,18 @@ def analyse_tokens(words: Sequence[str]) -> Document:
     starts = accumulate((len(word) + 1 for word in words), initial=0)
     spans = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
     return Document(text, tuple(_tokens(text, [spans])))
+
+
+def analyse_around(text: str, start: int, end: int) -> Span:
+    """Tag one paragraph as it is, with `text[start:end]` as whole tokens even inside a compound."""
+    spans = [
+        (low + first, low + last)
+        for low, high in pairwise((0, start, end, len(text)))
+        for first, last in token_spans(text[low:high])
+    ]
+    starts = [first for first, _ in spans]
+    document = Document(text, tuple(_tokens(text, [spans])))
+    return Span(document, bisect_left(starts, start), bisect_left(starts, end))
 
 
 def _tokens(text: str, paragraphs: Sequence[Sequence[_Span]]) -> Iterator[Token]:

@@ -1,6 +1,6 @@
 """Analysed text: the text kept whole, and tokens as positions in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Universal tags of the words that DLU labels, which include names.
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
@@ -38,3 +38,44 @@ class Document:
 
     text: str
     tokens: tuple[Token, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A word or phrase where it stands: the tokens from `start` up to, but without, `end`."""
+
+    document: Document
+    start: int
+    end: int
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        return self.document.tokens[self.start : self.end]
+
+    @property
+    def characters(self) -> tuple[int, int]:
+        return self.document.tokens[self.start].start, self.document.tokens[self.end - 1].end
+
+    @property
+    def text(self) -> str:
+        return self.document.text[slice(*self.characters)]
+
+    def sentence(self, reach: int) -> "Span":
+        """Its sentence, as far as `reach` tokens on each side."""
+        tokens, start, end = self.document.tokens, self.start, self.end
+        while start > max(self.start - reach, 0) and _joined(tokens[start - 1], tokens[start]):
+            start -= 1
+        while end < min(self.end + reach, len(tokens)) and _joined(tokens[end - 1], tokens[end]):
+            end += 1
+        return Span(self.document, start, end)
+
+    def within(self, outer: "Span") -> "Span":
+        """The same words, in a document that holds only `outer`."""
+        offset, _ = outer.characters
+        moved = (replace(t, start=t.start - offset, end=t.end - offset) for t in outer.tokens)
+        document = Document(outer.text, tuple(moved))
+        return Span(document, self.start - outer.start, self.end - outer.start)
+
+
+def _joined(first: Token, second: Token) -> bool:
+    return first.sentence == second.sentence

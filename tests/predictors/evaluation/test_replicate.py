@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from predictors.evaluation.replication import plots
 from predictors.lookup import EncoderUnavailable
+from predictors.replication.dlu import plots
 from tests.predictors import tiny_backbones
 from tests.predictors.chat_server import allowed_server, completion
 from tests.predictors.simulated import simulate, write_records

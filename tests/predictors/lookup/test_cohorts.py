@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from predictors.corpora.dlu import CEFR_LEVELS, IGNORED, Record
 from predictors.errors import InputError
+from predictors.learning.settings import make_settings
 from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.personal import HISTORY_LENGTH, Learner
 from predictors.lookup.readings import cohorts_of
-from predictors.lookup.settings import make_settings
 
 COHORTS = Cohorts(levels=("A", "B"), languages=("es", "pt"), rates=(0.0, 0.02, 0.1))
 LEVELS = st.sampled_from([None, *CEFR_LEVELS])

@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from predictors.errors import InputError
+from predictors.learning.progress import counted, print_progress
 from predictors.lookup import checkpoints, steps
 from predictors.lookup.encoder import Encoder
 from predictors.lookup.fine_tuning import Targets, fine_tune
 from predictors.lookup.neural import Tuning
-from predictors.lookup.progress import counted, print_progress
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import document_of, vocabulary
 

@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from predictors.__main__ import main
+from predictors.encoders.devices import has_bf16
 from predictors.errors import InputError
 from predictors.lookup import DEFAULT_FOLDER, load_model, score_records, train_model
 from predictors.lookup.cohorts import Cohort, Cohorts
-from predictors.lookup.devices import has_bf16
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import document_of, simulate, write_records
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from predictors.learning.forest import Forest
 from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
-from predictors.lookup.trees import Forest, fit_forest
+from predictors.lookup.trees import fit_forest
 
 
 def test_a_forest_sums_trees_of_any_shape():

@@ -1,0 +1,47 @@
+"""Print a line of JSON for each text, with its difficulty and a rough CEFR vocabulary level."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from predictors.complexity import COMPLEXITY
+from predictors.complexity.grading import cefr_level, difficulty, word_scores
+from predictors.complexity.interface import ComplexityModel
+from predictors.errors import InputError
+from predictors.text import analyse, read_text
+
+MOST_MEGABYTES = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="plain text in UTF-8")
+    parser.add_argument("--model", metavar="NAME_OR_DIR", default="default", help="of complexity")
+    parser.add_argument("--words", action="store_true", help="add each word's complexity")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    model, problems = COMPLEXITY.load(arguments.model), []
+    for path in arguments.files:
+        try:
+            print(json.dumps(_graded(model, path, arguments.words)))
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError("\n".join(problems))
+
+
+def _graded(model: ComplexityModel, path: Path, with_words: bool) -> dict[str, Any]:
+    if path.is_file() and path.stat().st_size > MOST_MEGABYTES * 10**6:
+        raise InputError(f"{path} holds over {MOST_MEGABYTES} MB. Grade a part of it.")
+    document = analyse(read_text(path))
+    scores = word_scores(model, document)
+    if (found := difficulty(document, scores)) is None:
+        raise InputError(f"{path} has no English words to grade.")
+    line: dict[str, Any] = {"file": str(path), "difficulty": found, "cefr": cefr_level(found)}
+    if with_words:
+        scored = zip(document.tokens, scores.round(3).tolist(), strict=True)
+        line["words"] = [[token.text, score] for token, score in scored if not np.isnan(score)]
+    return line

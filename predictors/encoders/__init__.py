@@ -1,0 +1,1 @@
+"""Pretrained encoders. Every module here but `extra` imports torch."""

@@ -1,0 +1,1 @@
+"""What every task's models are made of: settings, trees, progress and model folders."""

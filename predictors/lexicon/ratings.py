@@ -1,0 +1,57 @@
+"""Published ratings of words. Their licences are non-commercial, so only replications read them."""
+
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from predictors.arrays import Floats
+from predictors.errors import InputError
+from predictors.lexicon.tables import number_in, read_columns, tables_in
+
+COLUMNS = {
+    "MRC": ("FAM", "CONC", "IMAG", "AOA", "MEANC", "MEANP"),
+    "Brysbaert": ("Conc.M", "Percent_known", "SUBTLEX"),
+    "Kuperman": ("Rating.Mean", "Dunno"),
+}
+_UNRATED = {"", "na", "n/a", "#n/a", "nan", "-"}
+
+
+class Ratings(NamedTuple):
+    columns: tuple[str, ...]
+    words: Mapping[str, Floats]
+
+    def of(self, *spellings: str) -> Floats:
+        """Of the first spelling that is listed. NaN stands for no rating."""
+        found = (self.words[each] for each in map(str.lower, spellings) if each in self.words)
+        return next(found, np.full(len(self.columns), np.nan))
+
+
+def all_ratings(folder: Path | None) -> dict[str, Ratings]:
+    """Of each source that has a table in the folder, under any name."""
+    if folder is None:
+        return {}
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}. Give --norms a folder of word ratings.")
+    found: dict[str, Ratings] = {}
+    for path, (source, columns) in product(tables_in(folder), COLUMNS.items()):
+        if source not in found and (rows := read_columns(path, ["Word", *columns])):
+            words = {
+                word.lower(): np.array([_rating(cell, f"{path}, row {number}") for cell in cells])
+                for number, (word, *cells) in rows
+            }
+            found[source] = Ratings(columns, words)
+    if not found:
+        layouts = "; or ".join(", ".join(columns) for columns in COLUMNS.values())
+        raise InputError(f"{folder} has no table with the column Word and the columns {layouts}.")
+    return {source: found[source] for source in COLUMNS if source in found}
+
+
+def _rating(cell: str, where: str) -> float:
+    if cell.lower() in _UNRATED:
+        return np.nan
+    if (value := number_in(cell.removesuffix("%"))) is None:
+        raise InputError(f"{where} has {cell[:40]!r} for a rating. Give a number or nothing.")
+    return value / 100 if cell.endswith("%") else value

@@ -1,0 +1,1 @@
+"""Complex words in context on CWI 2016, after Davoodi, Kosseim and Mongrain."""

@@ -1,0 +1,115 @@
+"""Run each system over the folds, and stack them for words and for phrases."""
+
+from dataclasses import asdict
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from predictors.arrays import Floats
+from predictors.complexity.data import training_lines
+from predictors.corpora.complex import PARTS, Line, read_part
+from predictors.corpora.places import data_folder
+from predictors.errors import InputError
+from predictors.evaluation import workspace
+from predictors.evaluation.toml_tables import check_table
+from predictors.replication.lcp import page
+from predictors.replication.lcp.data import TEST, Data
+from predictors.replication.lcp.members import MEMBERS
+from predictors.replication.lcp.stacking import measure, pearson_interval, stacked
+from predictors.replication.study import Report, Study, System, read_systems
+
+
+class Config(NamedTuple):
+    folds: int
+    systems: dict[str, System]
+
+
+def parse_config(table: dict[str, Any]) -> Config:
+    check_table(table, {"folds": (int,), "systems": (dict,)}, "folds", "systems")
+    if table["folds"] < 2:
+        raise InputError("folds must be 2 or more.")
+    systems = read_systems(table["systems"], {kind: both[0] for kind, both in MEMBERS.items()})
+    if taken := {"mean", "stack"} & set(systems):
+        raise InputError(f"The name {taken.pop()} is that of an ensemble. Choose another.")
+    return Config(table["folds"], systems)
+
+
+def replicate(study: Study) -> Report:
+    config, folder = study.read_config(parse_config), data_folder(study.data, "complex")
+    train = training_lines(folder)
+    test = [line for part in PARTS for line in read_part(folder, part, "test")]
+    data = Data.of(folder, study.norms_for(folder), train, test, config.folds)
+    inputs = {name: _inputs(data, system) for name, system in config.systems.items()}
+    predictions = {
+        name: _cross_predict(study, data, name, system, inputs[name])
+        for name, system in config.systems.items()
+    }
+    scores = np.array([line.score for line in [*train, *test]], dtype=float)
+    results: dict[str, Any] = {
+        "folds": config.folds,
+        "norms": list(data.ratings),
+        "systems": {n: {"kind": s.kind, **asdict(s.settings)} for n, s in config.systems.items()},
+        "paper": page.PAPER,
+    }
+    for part in PARTS:
+        results[part] = _stack(study, data, config, part, predictions, scores)
+    return Report(results, page.format_page(results))
+
+
+def _inputs(data: Data, system: System) -> list[Any]:
+    """All that a system's predictions depend on. A missing input is found before any training."""
+    inputs = [data.fingerprint, system.kind, asdict(system.settings)]
+    if getattr(system.settings, "norms", False) and data.norms and data.ratings:
+        inputs.append(workspace.fingerprint_place(data.norms))
+    if getattr(system.settings, "cwi", False):
+        inputs.append(workspace.fingerprint_place(data.cwi_folder))
+    return inputs
+
+
+def _cross_predict(study: Study, data: Data, name: str, system: System, inputs: object) -> Floats:
+    """Out of fold for a training row, the folds' mean for a test row, NaN for the other part."""
+    predictor = cache(partial(MEMBERS[system.kind][1], data, system.settings, study.progress))
+    own, count = data.rows_of(system.settings.train_on), int(data.folds.max()) + 1
+    predictions = np.where(own, 0.0, np.nan)
+    for fold in range(count):
+        study.progress(f"{name}: fold {fold + 1} of {count}")
+        is_wanted = np.isin(data.folds, [fold, TEST])
+        train, wanted = np.flatnonzero(own & ~is_wanted), np.flatnonzero(own & is_wanted)
+        found = study.kept([inputs, fold], lambda: predictor()(train, wanted).tolist())  # noqa: B023
+        predictions[wanted] += found / np.where(data.folds[wanted] == TEST, count, 1)
+    return predictions
+
+
+def _stack(
+    study: Study,
+    data: Data,
+    config: Config,
+    part: str,
+    predictions: dict[str, Floats],
+    scores: Floats,
+) -> dict[str, Any]:
+    rows = data.rows_of(part)
+    folds, scores = data.folds[rows], scores[rows]
+    own = {name: each[rows] for name, each in predictions.items() if np.isfinite(each[rows]).all()}
+    members = [name for name in own if config.systems[name].kind != "baseline"]
+    result: dict[str, Any] = {"train_rows": int((folds != TEST).sum())}
+    rated = (folds == TEST) & np.isfinite(scores)
+    if members:
+        columns = np.column_stack([own[name] for name in members])
+        own["mean"] = columns.mean(axis=1)
+        own["stack"], weights = stacked(columns, data.scores[rows], folds)
+        result["weights"] = dict(zip(members, weights[:-1].tolist(), strict=True))
+        lines = [data.lines[row] for row in np.flatnonzero(rows & (data.folds == TEST))]
+        _write_predictions(study, part, lines, own["stack"][folds == TEST])
+        if rated.any():
+            result["stack_interval"] = pearson_interval(scores[rated], own["stack"][rated])
+    for split, chosen in {"out_of_fold": folds != TEST, "test": rated}.items():
+        if chosen.any():
+            result[split] = {n: measure(scores[chosen], each[chosen]) for n, each in own.items()}
+    return result | {"test_rows": int(rated.sum())}
+
+
+def _write_predictions(study: Study, part: str, lines: list[Line], scores: Floats) -> None:
+    found = [{"id": line.id, "complexity": float(s)} for line, s in zip(lines, scores, strict=True)]
+    workspace.write_json(study.out / f"test-{part}.json", found)

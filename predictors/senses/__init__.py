@@ -1,0 +1,15 @@
+"""Which meaning of a word is this?"""
+
+from pathlib import Path
+
+from predictors.learning.tasks import Task
+from predictors.senses import counts, gloss
+from predictors.senses.interface import SenseModel
+
+_SHIPPED = Path(__file__).with_name("shipped")
+
+SENSES: Task[SenseModel] = Task(
+    "senses",
+    {"counts": counts.KIND, "gloss": gloss.KIND},
+    {"default": _SHIPPED / "gloss", "light": _SHIPPED / "counts"},
+)

@@ -1,0 +1,117 @@
+"""What speaks for each meaning of a word where it stands, as columns in the order of `NAMES`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from predictors.arrays import Floats
+from predictors.senses.grammar import breaks_frame
+from predictors.senses.interface import Question
+from predictors.text.document import Document, Span
+
+if TYPE_CHECKING:
+    from predictors.senses.vectors import Vectors
+
+_FROM_THE_DICTIONARY = ("share", "share_by_count", "rank", "synonyms", "breaks_frame")
+# A meaning's vector, and the context's that it is compared with.
+_LIKENESSES = (
+    ("gloss", "word"),
+    ("gloss", "word_bag"),
+    ("with_examples", "word"),
+    ("with_examples", "passage"),
+    ("word", "middle"),
+    ("bag", "near_bag"),
+    ("related_bag", "word_bag"),
+    ("related_bag", "passage_bag"),
+    ("related_bag", "sentences_bag"),
+)
+NAMES = (*_FROM_THE_DICTIONARY, *(f"{meaning}~{context}" for meaning, context in _LIKENESSES))
+
+_LONGEST_SENTENCE = 96
+_NEAR_WORDS = 3
+# A sentence this far off counts about a third.
+_FADING = 3
+
+
+def evidence(vectors: "Vectors", questions: Sequence[Question]) -> list[Floats]:
+    """A table a question, with a row for each meaning."""
+    tables: list[Floats] = [np.zeros((len(each.meanings), len(NAMES))) for each in questions]
+    by_document = defaultdict(list)
+    for index, question in enumerate(questions):
+        if len(question.meanings) > 1:
+            by_document[id(question.span.document)].append(index)
+    for indices in by_document.values():
+        asked = [questions[index] for index in indices]
+        for index, likenesses in zip(indices, _likenesses(vectors, asked), strict=True):
+            tables[index] = np.hstack([_from_the_dictionary(questions[index]), likenesses])
+    return tables
+
+
+def _from_the_dictionary(question: Question) -> Floats:
+    uses = np.array([meaning.uses for meaning in question.meanings])
+    share = np.log((uses + 1) / (uses + 1).sum())
+    facts = [
+        (np.log(len(each.words)), breaks_frame(question, each))
+        for each in question.meanings
+    ]
+    return np.column_stack([share, share * np.log1p(uses.sum()), np.log1p(range(len(uses))), facts])
+
+
+def _likenesses(vectors: "Vectors", questions: Sequence[Question]) -> Iterator[Floats]:
+    from predictors.senses.vectors import Portrait, unit
+
+    contexts = list(_contexts(vectors, questions))
+    # A text seldom uses one word in two senses, so all of a lemma's sentences speak for each use.
+    pooled: dict[str, Floats] = defaultdict(lambda: np.zeros(1))
+    for question, context in zip(questions, contexts, strict=True):
+        pooled[question.lemma] = pooled[question.lemma] + unit(context["sentence_bag"])
+    entries = list(dict.fromkeys((each.lemma, each.meanings) for each in questions))
+    painted = vectors.portraits([(lemma, each) for lemma, meanings in entries for each in meanings])
+    ends = np.cumsum([len(meanings) for _, meanings in entries])
+    portraits = dict(zip(entries, np.split(painted, ends[:-1]), strict=True))
+    fields = [Portrait._fields.index(field) for field, _ in _LIKENESSES]
+    for question, context in zip(questions, contexts, strict=True):
+        context["sentences_bag"] = pooled[question.lemma]
+        theirs = unit(np.array([context[name] for _, name in _LIKENESSES]))
+        yield np.einsum("mld,ld->ml", portraits[question[1:]][:, fields], theirs)
+
+
+def _contexts(vectors: "Vectors", questions: Sequence[Question]) -> Iterator[dict[str, Floats]]:
+    tokens = questions[0].span.document.tokens
+    sentences = list(_sentences(questions[0].span.document))
+    by_text = vectors.read(sentence.text for sentence in sentences)
+    read = [by_text[sentence.text] for sentence in sentences]
+    wholes = np.array([each.whole() for each in read])
+    bags = np.array([vectors.bag(each.pieces.ids) for each in read])
+    starts = [sentence.start for sentence in sentences]
+    for span, _, _ in questions:
+        number = int(np.searchsorted(starts, span.start, side="right")) - 1
+        here, (offset, _) = read[number], sentences[number].characters
+        place = [character - offset for character in span.characters]
+        first, last = max(span.start - _NEAR_WORDS, 0), min(span.end + _NEAR_WORDS, len(tokens)) - 1
+        near = here.pieces.covering(max(tokens[first].start - offset, 0), tokens[last].end - offset)
+        own = vectors.bag(here.pieces.ids[here.pieces.covering(*place)])
+        nearness = np.exp(-np.abs(np.arange(len(read), dtype=np.float32) - number) / _FADING)
+        middle, top = here.part(*place)
+        yield {
+            "word": top,
+            "middle": middle,
+            "passage": nearness @ wholes,
+            "word_bag": own,
+            "near_bag": vectors.bag(here.pieces.ids[near]) - own,
+            "sentence_bag": bags[number] - own,
+            "passage_bag": nearness @ bags - own,
+        }
+
+
+def _sentences(document: Document) -> Iterator[Span]:
+    """One that never ends is cut up."""
+    start = 0
+    for _, tokens in groupby(document.tokens, key=lambda token: token.sentence):
+        end = start + len(list(tokens))
+        for first in range(start, end, _LONGEST_SENTENCE):
+            yield Span(document, first, min(first + _LONGEST_SENTENCE, end))
+        start = end
