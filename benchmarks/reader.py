@@ -159,11 +159,19 @@ def measure_pages(site: Site) -> dict[str, Any]:
     }
 
 
+def wait_for_aids() -> None:
+    from readassist.aids import toolkit
+    from readassist.aids.preparing import pending
+
+    while pending(toolkit.recipe_of(toolkit.wanted_sources())).exists():
+        time.sleep(1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     news = parser.parse_args().data / "wikinews"
-    site = Site()
+    site = Site(env={"READASSIST_ENCODER": "on"})
     os.environ.clear()
     os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
     result: dict[str, Any] = {"first_start_s": seconds(site.start)}
@@ -176,6 +184,7 @@ def main() -> None:
 
         words = sum(Article.objects.news().values_list("current_version__word_count", flat=True))
         result["import_words_a_second"] = round(words / importing)
+        result["words"], result["aids_s"] = words, seconds(wait_for_aids)
         result |= measure_pages(site)
     finally:
         site.stop()

@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "readassist.dictionary",
     "readassist.library",
     "readassist.scoring",
+    "readassist.aids",
     "readassist.reading",
     "readassist.training",
     "readassist.research",
@@ -77,6 +78,7 @@ TIME_ZONE = "UTC"
 CELERY_TASK_ROUTES = {"readassist.training.tasks.train": {"queue": "training"}}
 CELERY_BEAT_SCHEDULE = {
     "score-missing": {"task": "readassist.scoring.tasks.score_missing", "schedule": 60},
+    "prepare-aids": {"task": "readassist.aids.tasks.prepare_pending", "schedule": 5},
     "retrain-nightly": {
         "task": "readassist.training.tasks.retrain_if_due",
         "schedule": crontab(hour=2, minute=30),

@@ -49,10 +49,10 @@ def difficulty(document: Document, scores: Floats) -> float | None:
     last_seen: dict[str, int] = {}
     counted = []
     for place, (token, score) in enumerate(zip(document.tokens, scores, strict=True)):
-        if token.content and not np.isnan(score):
-            if place - last_seen.get(token.lemma.lower(), -_MEMORY) >= _MEMORY:
-                counted.append(score)
-                last_seen[token.lemma.lower()] = place
+        is_new = place - last_seen.get(token.lemma.lower(), -_MEMORY) >= _MEMORY
+        if is_new and token.content and not np.isnan(score):
+            counted.append(score)
+            last_seen[token.lemma.lower()] = place
     if not counted:
         return None
     words = [token for token in document.tokens if token.is_word]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -38,7 +39,10 @@ def train(
 ) -> None:
     """`forward` predicts for the examples at some positions."""
     tuned = [weights for weights in reader.network.parameters() if weights.requires_grad]
-    groups = [{"params": list(head.parameters()), "lr": schedule.head_rate}, {"params": tuned}]
+    groups: list[dict[str, Any]] = [
+        {"params": list(head.parameters()), "lr": schedule.head_rate},
+        {"params": tuned},
+    ]
     optimiser = torch.optim.AdamW(
         groups, schedule.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True
     )

@@ -53,10 +53,7 @@ def evidence(vectors: "Vectors", questions: Sequence[Question]) -> list[Floats]:
 def _from_the_dictionary(question: Question) -> Floats:
     uses = np.array([meaning.uses for meaning in question.meanings])
     share = np.log((uses + 1) / (uses + 1).sum())
-    facts = [
-        (np.log(len(each.words)), breaks_frame(question, each))
-        for each in question.meanings
-    ]
+    facts = [(np.log(len(each.words)), breaks_frame(question, each)) for each in question.meanings]
     return np.column_stack([share, share * np.log1p(uses.sum()), np.log1p(range(len(uses))), facts])
 
 

@@ -1,6 +1,5 @@
 """What the word after a verb says about its sense."""
 
-
 from predictors.lexicon import network
 from predictors.lexicon.synsets import OBJECT_FRAMES
 from predictors.senses.interface import Meaning, Question

@@ -13,6 +13,7 @@ import numpy as np
 from predictors.arrays import Floats
 from predictors.encoders.reader import Pieces, frozen_reader
 from predictors.lexicon import frequency, network
+from predictors.lexicon.synsets import Synset
 from predictors.senses.interface import Meaning
 
 _MOST_EXAMPLES = 2
@@ -116,7 +117,7 @@ def _texts(meaning: Meaning) -> list[str]:
 def _wordings(meaning: Meaning) -> list[str]:
     """All the words of the meaning, and then of each synset that it points to."""
     related = network.synset(meaning.synset).related[:_MOST_RELATED] if meaning.synset else ()
-    entries = (meaning, *map(network.synset, related))
+    entries: list[Meaning | Synset] = [meaning, *map(network.synset, related)]
     return [" ".join([*each.words, each.definition, *each.examples]) for each in entries]
 
 

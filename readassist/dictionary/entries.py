@@ -1,6 +1,6 @@
 """What the dictionary answers with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,6 +8,9 @@ class Sense:
     definition: str
     examples: tuple[str, ...]
     synonyms: tuple[str, ...]
+    # WordNet's id, and its count in a tagged corpus.
+    synset: str = field(default="", compare=False)
+    uses: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,9 @@ class Entry:
     pos: str
     senses: tuple[Sense, ...]
     source: str
+    # Of a phrase where it stands: its first character and its end, and how hard it is.
+    place: tuple[int, int] = field(default=(0, 0), compare=False)
+    complexity: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +43,8 @@ class Explanation:
     # For a name with no entry, the ordinary word spelt the same. It explains `Treaty`, not `Bush`,
     # and nothing tells the two apart, so it must be shown as a possibility.
     ordinary: tuple[Entry, ...] = ()
+    complexity: float | None = None
+
+    @property
+    def is_in_phrasal_verb(self) -> bool:
+        return any(phrase.pos == "VERB" for phrase in self.phrases)

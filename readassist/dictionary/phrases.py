@@ -1,6 +1,7 @@
 """Keep the candidates that are dictionary phrases and are used as such."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from predictors.text.document import Token
@@ -34,7 +35,7 @@ def phrase_entries(candidates: Iterable[Candidate], found: Found) -> list[Entry]
         if place in entries or _is_cut_short(match, matches):
             continue
         if senses := _senses(*match):
-            entries[place] = match.row.entry(senses)
+            entries[place] = replace(match.row.entry(senses), place=place)
     return list(dict.fromkeys(entries.values()))
 
 

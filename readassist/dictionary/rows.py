@@ -67,8 +67,10 @@ class Row(NamedTuple):
     def entry(self, senses: Iterable[StoredSense] | None = None) -> Entry:
         """The entry with all its senses, or with those given."""
         shown = tuple(
-            Sense(sense.definition, tuple(sense.examples), tuple(sense.synonyms))
-            for sense in (self.senses() if senses is None else senses)
+            Sense(
+                each.definition, tuple(each.examples), tuple(each.synonyms), each.synset, each.uses
+            )
+            for each in (self.senses() if senses is None else senses)
         )
         return Entry(self.text, self.pos, shown, self.source)
 

@@ -18,6 +18,10 @@ class ReadingQuerySet(models.QuerySet["Reading"]):
         """A person's own readings, of articles that they may still see."""
         return self.filter(learner=user, article__in=Article.objects.visible_to(user))
 
+    def with_aids(self) -> "ReadingQuerySet":
+        """`aids_id` is None until the reading's version has any."""
+        return self.annotate(aids_id=models.F("version__aids"))
+
     def real_first_readings(self) -> "ReadingQuerySet":
         """A rereading says little about which words are hard, and a simulation says nothing.
 
@@ -68,6 +72,7 @@ class Reading(models.Model):
     conditions = models.JSONField(default=dict)
 
     objects = ReadingQuerySet.as_manager()
+    aids_id: int | None  # from `with_aids`
 
     class Meta:
         constraints = [

@@ -14,6 +14,11 @@ SECRET_KEY = SimpleLazyObject(lambda: home.secret_key(HOME))
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
+_encoder = os.environ.get("READASSIST_ENCODER", "").lower() or "on"
+if _encoder not in {"on", "off"}:
+    raise ImproperlyConfigured("READASSIST_ENCODER must be on or off.")
+AIDS_USE_ENCODER = _encoder == "on"
+
 # Threads in a web process. Each may hold one pooled connection.
 WEB_THREADS = 4
 

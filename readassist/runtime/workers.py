@@ -20,7 +20,8 @@ from readassist.runtime import locks, processes
 from readassist.runtime.backend.base import has_hung_up
 from readassist.runtime.errors import StartupError
 
-TRAINING_NICENESS = 15
+# A learner who is waiting for a page comes first.
+NICENESS = {"short": 8, "training": 15}
 
 
 def worker_running(queue: str) -> bool:
@@ -47,8 +48,7 @@ def worker_for(queue: str) -> Iterator[None]:
 
 def run_worker(queue: str) -> None:
     """Run tasks one at a time in this process. Nothing forks, so CUDA is safe to use."""
-    if queue == "training":
-        os.nice(TRAINING_NICENESS)
+    os.nice(NICENESS[queue])
     processes.bind_children()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
     # Celery objects to root on every start. Messages are JSON, which cannot carry code.

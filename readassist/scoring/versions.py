@@ -2,26 +2,23 @@
 
 import hashlib
 import json
-import shutil
-import uuid
 from datetime import datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
 
 from predictors.errors import InputError
 from predictors.lookup import LookupModel, load_model
+from readassist.scoring import storage
 from readassist.scoring.models import SHIPPED, ModelVersion
 
 
 @cache
-def _built_in_model(name: str) -> LookupModel:
+def built_in_model(name: str) -> LookupModel:
     return load_model(name)
 
 
@@ -40,7 +37,7 @@ def _fingerprint(*values: object) -> str:
 
 def built_in_version(name: str) -> ModelVersion:
     """The row for `default` or `frequency` as this release has it."""
-    columns = _columns(_built_in_model(name))
+    columns = _columns(built_in_model(name))
     with transaction.atomic():
         version, is_new = ModelVersion.objects.get_or_create(
             fingerprint=_fingerprint(name, columns), defaults={"built_in": name, **columns}
@@ -61,13 +58,10 @@ def active_version() -> ModelVersion:
 
 def store(model: LookupModel, data_cutoff: datetime | None) -> ModelVersion:
     """Save a trained model. Its row comes last, so a half-written folder is never a version."""
-    folder = f"models/{uuid.uuid4().hex}"
     model.metadata["data_cutoff"] = data_cutoff and data_cutoff.isoformat()
     with TemporaryDirectory() as scratch:
         model.save(Path(scratch) / "model")
-        for path in (Path(scratch) / "model").iterdir():
-            with path.open("rb") as file:
-                default_storage.save(f"{folder}/{path.name}", File(file))
+        folder = storage.put(Path(scratch) / "model")
     return ModelVersion.objects.create(
         folder=folder, fingerprint=_fingerprint(folder), data_cutoff=data_cutoff, **_columns(model)
     )
@@ -82,29 +76,13 @@ def load(version: ModelVersion) -> LookupModel:
         return _stored_model(version.folder)
     if built_in_version(version.built_in) != version:
         raise InputError(f"{version} came with another release; use `{version.built_in}` instead")
-    return _built_in_model(version.built_in)
+    return built_in_model(version.built_in)
 
 
 @lru_cache(maxsize=1)
 def _stored_model(folder: str) -> LookupModel:
-    with TemporaryDirectory() as scratch:
-        try:
-            for name in default_storage.listdir(folder)[1]:
-                with (
-                    default_storage.open(f"{folder}/{name}") as stored,
-                    (Path(scratch) / name).open("wb") as copy,
-                ):
-                    shutil.copyfileobj(stored, copy)
-        except FileNotFoundError:
-            raise InputError(
-                f"{folder} is missing from the site's files; "
-                "`readassist activate_model default` brings back the shipped model"
-            ) from None
-        try:
-            return load_model(Path(scratch))
-        except InputError as error:
-            cause = str(error).replace(scratch, f"{folder} in the site's files")
-            raise InputError(cause) from None
+    with storage.local_copy(folder, "activate_model default") as copy:
+        return load_model(copy)
 
 
 @transaction.atomic

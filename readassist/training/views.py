@@ -4,6 +4,9 @@ from django.views.decorators.http import require_safe
 
 from readassist.accounts.access import require_administrator
 from readassist.accounts.models import User
+from readassist.aids import toolkit
+from readassist.aids.models import ChosenModel
+from readassist.aids.preparing import pending
 from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
 from readassist.scoring import scorer
@@ -27,6 +30,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "needed_clicks": jobs.NEW_CLICKS_FOR_NIGHTLY,
         "versions": ModelVersion.objects.defer("personal").order_by("-pk")[:20],
         "unscored": scorer.unscored(active).count() if active else 0,
+        "chosen": ChosenModel.objects.order_by("task"),
+        "unprepared": pending(toolkit.recipe_of(toolkit.wanted_sources())).count(),
         "jobs": TrainingJob.objects.order_by("-pk")[:10],
     }
     return render(request, "training/overview.html", context)

@@ -26,7 +26,9 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {k: v for k, v in os.environ.items() if k not in DEVELOPER_VARIABLES}
-        self.env = {**inherited, "READASSIST_HOME": str(self.home), **(env or {})}
+        # Most tests have no use for the half a minute that the encoder spends on the samples.
+        own = {"READASSIST_HOME": str(self.home), "READASSIST_ENCODER": "off"}
+        self.env = {**inherited, **own, **(env or {})}
         self.process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> "Site":

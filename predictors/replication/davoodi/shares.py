@@ -26,7 +26,7 @@ def word_table(tokens: Sequence[Token], ratings: Sequence[Ratings]) -> Floats:
     rows = [keys.setdefault((token.text, token.lemma, token.pos), len(keys)) for token in tokens]
     words = [Token(text, lemma, pos, 0, 0, 0, len(text)) for text, lemma, pos in keys]
     alone = [Target(Span(Document(word.text, (word,)), 0, 1)) for word in words]
-    rated = [[table.of(word.text, word.lemma) for word in words] for table in ratings]
+    rated = [np.array([table.of(word.text, word.lemma) for word in words]) for table in ratings]
     columns = [word_columns(words), COMPLEXITY.load("light").scores(alone), *rated]
     table: Floats = np.nan_to_num(np.column_stack(columns), nan=-1)[rows]
     return table

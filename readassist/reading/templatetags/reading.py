@@ -1,3 +1,4 @@
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
@@ -6,11 +7,14 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from readassist.aids.models import HARD
+from readassist.aids.serving import Shown
 from readassist.dictionary.entries import Entry, Explanation, Sense
 
 register = template.Library()
 
 _WORDS_A_MINUTE = 130  # An intermediate learner's pace.
+_DIFFICULTIES, _DIFFICULTY_STARTS = ("easy", "medium", "hard", "very hard"), (HARD, 0.3, 0.4)
 _PARTS_OF_SPEECH = {
     "ADJ": "adjective",
     "ADP": "preposition",
@@ -37,6 +41,30 @@ def part_of_speech(tag: str) -> str:
 @register.filter
 def minutes(word_count: int) -> int:
     return max(1, round(word_count / _WORDS_A_MINUTE))
+
+
+@register.filter
+def difficulty(complexity: float | None) -> SafeString:
+    if complexity is None:
+        return SafeString("")
+    return SafeString(
+        f'<span class="tag">{_DIFFICULTIES[bisect_right(_DIFFICULTY_STARTS, complexity)]}</span>'
+    )
+
+
+@register.filter
+def marked(example: Shown) -> SafeString:
+    """The sentence, with its word in bold and its clues marked."""
+    word, *clues = zip(example.marks[::2], example.marks[1::2], strict=True)
+    pieces, done = [], 0
+    for start, end in sorted([word, *clues]):
+        tag = "b" if (start, end) == word else "mark"
+        pieces += [
+            escape(example.text[done:start]),
+            f"<{tag}>{escape(example.text[start:end])}</{tag}>",
+        ]
+        done = end
+    return SafeString("".join([*pieces, escape(example.text[done:])]))
 
 
 @register.simple_tag

@@ -11,9 +11,8 @@ from django.views.decorators.http import require_POST
 
 from predictors.errors import InputError
 from readassist.accounts.access import signed_in
-from readassist.dictionary.explain import explain
-from readassist.library.models import document_of
 from readassist.reading.models import Event, Kind, Reading
+from readassist.reading.panel import panel_for
 from readassist.reading.posted import posted_event
 from readassist.reading.recording import record
 from readassist.runtime.compiled import Compiled
@@ -24,7 +23,8 @@ View = Callable[[HttpRequest, int], HttpResponse]
 
 @Compiled
 def _own_reading(user_id: int, reading_id: int) -> QuerySet[Reading]:
-    return Reading.objects.open_to(user_id).filter(pk=reading_id).only("learner", "version")
+    readings = Reading.objects.open_to(user_id).with_aids()
+    return readings.filter(pk=reading_id).only("learner", "article", "version")
 
 
 def records(kind: Kind) -> Callable[[Answer], View]:
@@ -51,8 +51,8 @@ def records(kind: Kind) -> Callable[[Answer], View]:
 
 @records(Kind.LOOKUP)
 def look_up(reading: Reading, event: Event) -> HttpResponse:
-    word = explain(document_of(reading.version_id), event.span.start, event.span.stop)
-    return HttpResponse(render_to_string("reading/panel.html", {"word": word}))
+    panel = panel_for(reading, event.span)
+    return HttpResponse(render_to_string("reading/panel.html", panel._asdict()))
 
 
 @records(Kind.SEEN)

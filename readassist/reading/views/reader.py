@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
 from readassist.accounts.access import signed_in
-from readassist.dictionary.explain import explain
+from readassist.aids.serving import with_rough_level
 from readassist.library.models import Article, document_of
 from readassist.reading import markup
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
 from readassist.reading.opening import open_article
+from readassist.reading.panel import word_at
 from readassist.runtime.compiled import Compiled
 
 MOST_WORDS_IN_SUMMARY = 60
@@ -21,7 +22,8 @@ MOST_WORDS_IN_SUMMARY = 60
 
 @Compiled
 def _readable_article(user_id: int, article_id: int) -> QuerySet[Article]:
-    return Article.objects.visible_to(user_id).on_shelf().for_cards().filter(pk=article_id)
+    shelf = Article.objects.visible_to(user_id).on_shelf()
+    return with_rough_level(shelf.for_cards()).filter(pk=article_id)
 
 
 @require_GET
@@ -44,13 +46,15 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
 
 @require_GET
 def summary(request: HttpRequest, reading_id: int) -> HttpResponse:
-    readings = Reading.objects.open_to(signed_in(request)).exclude(finished_at=None)
+    readings = Reading.objects.open_to(signed_in(request)).with_aids().exclude(finished_at=None)
     reading = get_object_or_404(readings.select_related("article"), pk=reading_id)
     document = document_of(reading.version_id)
     [outcome] = outcomes([reading])
     spans: dict[tuple[str, ...], tuple[int, int]] = {}
     for start, end in outcome.lookups:
         spans.setdefault(tuple(token.lemma for token in document.tokens[start:end]), (start, end))
-    words = [explain(document, *span) for span in list(spans.values())[:MOST_WORDS_IN_SUMMARY]]
+    words = [
+        word_at(reading, range(*span)) for span in list(spans.values())[:MOST_WORDS_IN_SUMMARY]
+    ]
     context = {"article": reading.article, "words": words, "count": len(spans)}
     return render(request, "reading/summary.html", context)

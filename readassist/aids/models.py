@@ -1,0 +1,87 @@
+import zlib
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from readassist.accounts.models import Level
+from readassist.dictionary.entries import Sense
+from readassist.library.models import Article, ArticleVersion
+
+# A word of this complexity or more gets examples. That is a good third of the content words.
+HARD = 0.23
+
+
+def sense_number(sense: Sense) -> int:
+    """Names a sense from any source, and outlives a reload of the dictionary."""
+    return zlib.crc32(sense.definition.encode()) >> 1
+
+
+class ChosenModel(models.Model):
+    """A model that an operator put in the place of the shipped one for a task."""
+
+    task = models.CharField(max_length=20, unique=True)
+    kind = models.CharField(max_length=40)
+    folder = models.CharField(max_length=200)
+    chosen_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.task} model ({self.kind})"
+
+
+class Aids(models.Model):
+    """All derived. A row is replaced, never changed, so each process may keep it by its id."""
+
+    version = models.OneToOneField(ArticleVersion, models.CASCADE, related_name="aids")
+    # Stands for the models that made it. Empty until a worker has been.
+    recipe = models.CharField(max_length=16, blank=True)
+    difficulty = models.FloatField(null=True)
+    cefr = models.CharField(max_length=2, choices=Level, blank=True)
+    # For each token: its complexity, and the shipped look-up model's logit.
+    complexity = models.BinaryField()
+    logits = models.BinaryField()
+    # By token: its likeliest senses in order, and the complexity of each phrase that it is in.
+    senses = models.JSONField(default=dict)
+    phrases = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "aids"
+
+    def __str__(self) -> str:
+        return f"aids for article version {self.version_id}"
+
+
+class ExampleQuerySet(models.QuerySet["Example"]):
+    def visible_to(self, user: int) -> "ExampleQuerySet":
+        shelf = Article.objects.visible_to(user).on_shelf()
+        return self.filter(version__in=shelf.values("current_version"))
+
+    def allowing(self, sense: int) -> "ExampleQuerySet":
+        """Without those that seem to use the word in another sense."""
+        place = models.Func(
+            "unlikely_senses", sense, function="array_position", output_field=models.IntegerField()
+        )
+        return self.alias(ruled_out=place).filter(ruled_out__isnull=True)
+
+
+class Example(models.Model):
+    """An article's most helpful sentence for a hard word."""
+
+    version = models.ForeignKey(ArticleVersion, models.CASCADE, related_name="examples")
+    lemma = models.TextField(db_collation="C")
+    pos = models.CharField(max_length=8)
+    unlikely_senses = ArrayField(models.IntegerField())
+    score = models.FloatField()
+    # The highest of `Aids.logits` among the sentence's other words.
+    hardest = models.FloatField()
+    text = models.TextField()
+    # Pairs of a first character and an end: the word's, and then each clue's.
+    marks = ArrayField(models.PositiveSmallIntegerField())
+
+    objects = ExampleQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["lemma", "pos", "-score"], name="best_examples")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,74 @@
+"""Making an article version's aids, and choosing which version is next."""
+
+from functools import cache
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce, TruncDate
+
+from predictors.arrays import Floats
+from predictors.complexity import COMPLEXITY
+from predictors.complexity.grading import cefr_level, difficulty, word_scores
+from predictors.complexity.interface import ComplexityModel
+from predictors.text import Document
+from readassist.aids import meanings
+from readassist.aids.examples import helpful_examples
+from readassist.aids.models import HARD, Aids, Example
+from readassist.aids.toolkit import Toolkit
+from readassist.library.models import Article, ArticleVersion
+from readassist.scoring import versions
+from readassist.scoring.models import SHIPPED, pack
+
+
+def prepare_new_version(version: ArticleVersion, **_: object) -> None:
+    """The feature model rates the words at once. The rest would halve the speed of an import."""
+    document = version.document
+    scores = word_scores(_feature_model(), document)
+    _graded(version, document, scores, _shipped_logits(document)).save()
+
+
+def prepare(version: ArticleVersion, toolkit: Toolkit) -> None:
+    document = version.document
+    scores, logits = word_scores(toolkit.complexity, document), _shipped_logits(document)
+    words = meanings.explained(document)
+    chances = meanings.sense_chances(toolkit.senses, document, words)
+    aids = _graded(version, document, scores, logits)
+    aids.recipe = toolkit.recipe
+    aids.senses = meanings.rankings(chances)
+    aids.phrases = meanings.phrase_scores(toolkit.complexity, document, words)
+    # The `call` of `call off` is no example of `call`.
+    hard = [at for at, word in words.items() if scores[at] >= HARD and not word.is_in_phrasal_verb]
+    examples = helpful_examples(toolkit, version, document, hard, logits, chances)
+    with transaction.atomic():
+        Aids.objects.filter(version=version).delete()
+        Example.objects.filter(version__article=version.article_id).delete()
+        aids.save()
+        Example.objects.bulk_create(examples)
+
+
+def pending(*recipes: str) -> QuerySet[Article]:
+    """The articles that none of these recipes has prepared: those opened first, then the newest."""
+    opened = ArticleVersion.objects.filter(pk=OuterRef("current_version"), readings__isnull=False)
+    day = Coalesce("published", TruncDate("added_at"))
+    waiting = Article.objects.on_shelf().exclude(current_version__aids__recipe__in=recipes)
+    return waiting.order_by(Exists(opened).desc(), day.desc(), "-pk")
+
+
+def _graded(version: ArticleVersion, document: Document, scores: Floats, logits: Floats) -> Aids:
+    found = difficulty(document, scores)
+    return Aids(
+        version=version,
+        difficulty=found,
+        cefr="" if found is None else cefr_level(found),
+        complexity=pack(scores),
+        logits=pack(logits),
+    )
+
+
+def _shipped_logits(document: Document) -> Floats:
+    return versions.built_in_model(SHIPPED).logits([document])[0]
+
+
+@cache
+def _feature_model() -> ComplexityModel:
+    return COMPLEXITY.load("light")

@@ -1,0 +1,51 @@
+"""What the panel shows for a look-up: the dictionary's entries, with the article's stored aids."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from readassist.aids import serving
+from readassist.aids.models import HARD
+from readassist.dictionary.entries import Explanation
+from readassist.dictionary.explain import explain
+from readassist.library.models import document_of
+from readassist.reading.models import Reading
+from readassist.scoring.models import unpack
+from readassist.scoring.serving import served
+
+# An article's hardest words say most about where a learner's knowledge ends.
+_TELLING_WORDS = 20
+
+
+class Panel(NamedTuple):
+    word: Explanation
+    examples: list[serving.Shown]
+
+
+def word_at(reading: Reading, span: range) -> Explanation:
+    word = explain(document_of(reading.version_id), span.start, span.stop)
+    return serving.in_context(word, serving.stored(reading.aids_id), span)
+
+
+def panel_for(reading: Reading, span: range) -> Panel:
+    word = word_at(reading, span)
+    if len(span) > 1 or word.is_in_phrasal_verb or (word.complexity or 0) < HARD:
+        return Panel(word, [])
+    limit = _known_below(reading.pk, reading.aids_id)
+    return Panel(word, serving.examples_of(word, reading.learner_id, reading.article_id, limit))
+
+
+@lru_cache(maxsize=4096)
+def _known_below(reading_id: int, aids_id: int) -> float:
+    """The shipped model's logit from which this learner would have a word highlighted.
+
+    It is read off the probabilities that the reading was served, whichever model gave them.
+    """
+    scores, model_id = Reading.objects.values_list("scores", "model").get(pk=reading_id)
+    if (aids := serving.stored(aids_id)) is None:
+        return -np.inf
+    hardest = np.argsort(-aids.logits)[:_TELLING_WORDS]
+    chances = np.append(unpack(scores)[hardest], served(model_id).threshold).clip(1e-4, 1 - 1e-4)
+    *own, threshold = np.log(chances / (1 - chances))
+    return float(threshold - np.median(own - aids.logits[hardest]))
