@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     news = parser.parse_args().data / "wikinews"
     site = Site(env={"READASSIST_ENCODER": "on"})
-    site.run("prepare").check_returncode()
+    site.run("prepare", site.url).check_returncode()
     site.run("import_articles", news).check_returncode()
     os.environ.clear()
     os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")

@@ -14,6 +14,8 @@ FEWEST_WORDS, MOST_WORDS, MOST_CHARACTERS = 6, 28, 220
 
 # A sense is ruled out below this share of the best one's chance.
 _UNLIKELY = 0.2
+# Tokens that the model reads. It learned from sentences this short, and favours any that is longer.
+_WINDOW = 15
 _CLOSERS = "\"'”’)"
 
 
@@ -28,16 +30,17 @@ def helpful_examples(
     """The best for each of the `hard` tokens' lemmas, if it reaches the model's threshold."""
     words = [Span(document, place, place + 1) for place in hard if document.tokens[place].content]
     found = [(word, sentence) for word in words if _is_readable(sentence := word.sentence(60))]
-    contexts = [Context(word.within(sentence)) for word, sentence in found]
+    windows = [_window(word, sentence) for word, sentence in found]
+    contexts = [Context(w.within(window)) for (w, _), window in zip(found, windows, strict=True)]
     best: dict[tuple[str, str], Example] = {}
-    for (word, sentence), context, (score, clues) in zip(
-        found, contexts, toolkit.contexts.assess(contexts), strict=True
+    for (word, sentence), window, (score, clues) in zip(
+        found, windows, toolkit.contexts.assess(contexts), strict=True
     ):
-        [token], own = word.tokens, context.target
+        [token], (offset, _) = word.tokens, sentence.characters
         key = token.lemma.lower(), token.pos
         if score < toolkit.threshold or (key in best and score <= best[key].score):
             continue
-        marked = [own.document.tokens[place] for place in (own.start, *clues)]
+        marked = [token, *(window.tokens[place] for place in clues)]
         best[key] = Example(
             version=version,
             lemma=key[0],
@@ -46,7 +49,7 @@ def helpful_examples(
             score=score,
             hardest=_hardest(sentence, token.lemma, logits),
             text=sentence.text,
-            marks=[at for each in marked for at in (each.start, each.end)],
+            marks=[at - offset for each in marked for at in (each.start, each.end)],
         )
     return list(best.values())
 
@@ -59,6 +62,11 @@ def _is_readable(sentence: Span) -> bool:
         and len(sentence.text) <= MOST_CHARACTERS
         and sentence.text.rstrip(_CLOSERS).endswith((".", "!", "?"))
     )
+
+
+def _window(word: Span, sentence: Span) -> Span:
+    start = max(min(word.start - _WINDOW // 2, sentence.end - _WINDOW), sentence.start)
+    return Span(word.document, start, min(start + _WINDOW, sentence.end))
 
 
 def _unlikely(entries: Sequence[dict[int, float]]) -> list[int]:

@@ -16,6 +16,9 @@ from readassist.scoring.serving import served
 
 # An article's hardest words say most about where a learner's knowledge ends.
 _TELLING_WORDS = 20
+# Most highlighted words are known after all. A word counts as known up to three times the odds of
+# a highlight, which for the shipped model is a chance of 23% that it is looked up.
+_MARGIN = np.log(3)
 
 
 class Panel(NamedTuple):
@@ -38,7 +41,7 @@ def panel_for(reading: Reading, span: range) -> Panel:
 
 @lru_cache(maxsize=4096)
 def _known_below(reading_id: int, aids_id: int) -> float:
-    """The shipped model's logit from which this learner would have a word highlighted.
+    """The shipped model's logit below which this learner knows a word.
 
     It is read off the probabilities that the reading was served, whichever model gave them.
     """
@@ -48,4 +51,4 @@ def _known_below(reading_id: int, aids_id: int) -> float:
     hardest = np.argsort(-aids.logits)[:_TELLING_WORDS]
     chances = np.append(unpack(scores)[hardest], served(model_id).threshold).clip(1e-4, 1 - 1e-4)
     *own, threshold = np.log(chances / (1 - chances))
-    return float(threshold - np.median(own - aids.logits[hardest]))
+    return float(threshold + _MARGIN - np.median(own - aids.logits[hardest]))

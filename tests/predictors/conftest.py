@@ -10,3 +10,10 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    from tests.predictors import tiny_backbones
+
+    return tiny_backbones.bert(tmp_path_factory.mktemp("bert"), mask_token="</s>")

@@ -43,11 +43,11 @@ def longformer(folder):
     return str(folder)
 
 
-def bert(folder):
+def bert(folder, **special):
     torch.manual_seed(0)
     config = transformers.BertConfig(**SIZE, max_position_embeddings=96, pad_token_id=1)
     transformers.BertForMaskedLM(config).save_pretrained(folder)
-    _save_tokenizer(folder, "<s> $A </s>", pad_token="<pad>")
+    _save_tokenizer(folder, "<s> $A </s>", pad_token="<pad>", **special)
     return str(folder)
 
 

@@ -67,6 +67,11 @@ def marked(example: Shown) -> SafeString:
     return SafeString("".join([*pieces, escape(example.text[done:])]))
 
 
+@register.filter
+def have_clues(examples: Sequence[Shown]) -> bool:
+    return any(len(example.marks) > 2 for example in examples)
+
+
 @register.simple_tag
 def senses(entry: Entry, shown: int | None = None) -> str:
     """An entry's meanings, with all but the first `shown` folded away."""
