@@ -28,7 +28,7 @@ def word_table(tokens: Sequence[Token], ratings: Sequence[Ratings]) -> Floats:
     alone = [Target(Span(Document(word.text, (word,)), 0, 1)) for word in words]
     rated = [np.array([table.of(word.text, word.lemma) for word in words]) for table in ratings]
     columns = [word_columns(words), COMPLEXITY.load("light").scores(alone), *rated]
-    table: Floats = np.nan_to_num(np.column_stack(columns), nan=-1)[rows]
+    table: Floats = np.column_stack(columns)[rows]
     return table
 
 
@@ -48,10 +48,13 @@ def decide(
 
 
 def _expected(train: Floats, shares: Floats, wanted: Floats) -> Floats:
-    from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
+    """By logistic regression, in which each word counts as complex in proportion to its share."""
+    from sklearn.linear_model import LogisticRegression
 
-    forest = ExtraTreesRegressor(60, min_samples_leaf=3, max_features=0.3, random_state=0)
-    booster = HistGradientBoostingRegressor(
-        "poisson", learning_rate=0.04, max_depth=4, max_features=0.3, random_state=0
-    )
-    return np.asarray(np.mean([m.fit(train, shares).predict(wanted) for m in (forest, booster)], 0))
+    logged = [np.sign(each) * np.log1p(np.abs(each)) for each in (train, wanted)]
+    known = np.ma.masked_invalid(logged[0])
+    centre, spread = known.mean(axis=0).filled(0), known.std(axis=0).filled(0) + 1e-6
+    train, wanted = (np.nan_to_num((each - centre) / spread).clip(-5, 5) for each in logged)
+    labels, weights = np.repeat([1, 0], len(train)), np.concatenate([shares, 1 - shares])
+    model = LogisticRegression(C=0.1).fit(np.vstack([train, train]), labels, weights)
+    return np.asarray(model.predict_proba(wanted)[:, 1])
