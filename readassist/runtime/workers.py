@@ -1,5 +1,6 @@
 """Celery workers: running one, and knowing whether one is running."""
 
+import logging
 import os
 import signal
 import socket
@@ -81,6 +82,8 @@ def _stop_after_task(*_: object) -> None:
     first_request = state.should_stop is None
     state.should_stop = os.EX_OK
     if first_request and not state.reserved_requests:
+        # This may cut into a query on the queue, and psycopg warns when it then cannot roll back.
+        logging.getLogger("psycopg").setLevel(logging.ERROR)
         raise WorkerShutdown(os.EX_OK)
 
 

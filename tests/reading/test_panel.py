@@ -25,7 +25,11 @@ def opened(learner):
 @pytest.mark.parametrize(
     ("text", "word", "expected"),
     [
-        ("They curbed the exports.", "curbed", "^curb verb In the text: curbed .*WordNet 3.0$"),
+        (
+            "They curbed the exports.",
+            "curbed",
+            "^curb verb hard In the text: curbed .*WordNet 3.0$",
+        ),
         ("She couldn’t go.", "couldn’t", "couldn’t is short for could not"),
         ("They called the strike off.", "called", "call off phrase"),
         ("The interest rate fell.", "interest", "interest rate phrase"),
