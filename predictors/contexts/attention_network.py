@@ -12,8 +12,9 @@ from torch import Tensor
 from predictors.contexts import features
 from predictors.contexts.attention import AttentionSettings
 from predictors.contexts.attention_head import Batch, Head, plain_inputs
+from predictors.contexts.clues import clue_words
 from predictors.contexts.interface import Assessment, Context, Rated, feature_rows
-from predictors.contexts.masking import Masked, clue_words, masked
+from predictors.contexts.masking import Masked, masked
 from predictors.encoders import backbones, regression
 from predictors.encoders.reader import Reader, frozen_reader
 from predictors.errors import InputError
@@ -83,7 +84,9 @@ class AttentionModel:
         for batch in self.reader.batches(inputs.lengths):
             scores, weights = (each.cpu() for each in self.head.blended(inputs.batch(batch)))
             for index, score, row in zip(batch, scores, weights.numpy(), strict=True):
-                clues = clue_words(contexts[index].target, inputs.texts[index], row)
+                clues = clue_words(
+                    contexts[index].target, inputs.texts[index], row, self.reader.directions
+                )
                 found[index] = Assessment(float(score), clues)
         return [found[index] for index in range(len(contexts))]
 

@@ -1,7 +1,7 @@
 """An encoder's hidden states for short texts, with each piece's place in its text."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -98,10 +98,12 @@ class Reader:
             for index, states in zip(batch, chosen, strict=True):
                 yield index, states[:, : len(texts[index].ids)]
 
-    def embeddings(self) -> Floats:
-        """A row for each piece of the vocabulary."""
-        table: Floats = self.network.get_input_embeddings().weight.detach().cpu().numpy()
-        return table
+    @cached_property
+    def directions(self) -> Floats:
+        """The input embedding of each piece of the vocabulary, centred and of length 1."""
+        table = self.network.get_input_embeddings().weight.detach()[: len(self.tokenizer)]
+        rows: Floats = torch.nn.functional.normalize(table - table.mean(dim=0)).cpu().numpy()
+        return rows
 
 
 @lru_cache(maxsize=2)

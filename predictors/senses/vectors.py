@@ -58,10 +58,9 @@ def unit(vectors: Floats) -> Floats:
 class Vectors:
     def __init__(self, encoder: str) -> None:
         self._reader = reader = frozen_reader(encoder)
-        table = reader.embeddings()[: len(reader.tokenizer)]
-        pieces = reader.tokenizer.convert_ids_to_tokens(range(len(table)))
+        pieces = reader.tokenizer.convert_ids_to_tokens(range(len(reader.directions)))
         rarity = np.array([_rarity(piece or "") for piece in pieces], np.float32)
-        self._table = unit(table - table.mean(axis=0)) * rarity[:, None]
+        self._table = reader.directions * rarity[:, None]
         self._portraits: dict[tuple[str, Meaning], Floats] = {}
 
     def read(self, texts: Iterable[str]) -> dict[str, Read]:

@@ -55,12 +55,13 @@ def helpful_examples(
 
 
 def _is_readable(sentence: Span) -> bool:
-    """Short, and a whole sentence: no headline, caption or line of a list."""
+    """Short, and a whole sentence: no headline, caption or piece of a longer quotation."""
     words = sum(token.is_word for token in sentence.tokens)
     return (
         FEWEST_WORDS <= words <= MOST_WORDS
         and len(sentence.text) <= MOST_CHARACTERS
         and sentence.text.rstrip(_CLOSERS).endswith((".", "!", "?"))
+        and sum(map(sentence.text.count, '"“”')) % 2 == 0
     )
 
 

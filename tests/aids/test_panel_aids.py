@@ -43,6 +43,7 @@ def test_the_three_best_examples_come_from_other_articles(library, settings, enc
         "Vague": "I do not know what they think about the drought or anything.",
         "Long": HELPFUL[0].replace("crops", "crops, " + "the plants, " * 10),
         "Headline": "Drought kills crops and dries rivers after months without rain",
+        "Quotation": 'He said, "The drought killed the crops and dried all of the rivers. Yes."',
         "Again": f"{HELPFUL[0]} It was sad.",
     }
     own, *_ = library(Own=OWN, **unfit, **{f"Story {n}": text for n, text in enumerate(HELPFUL)})
