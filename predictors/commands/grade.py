@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from predictors.errors import InputError
 from predictors.text import analyse, read_text
 
 MOST_MEGABYTES = 5
+
+_MARKUP = re.compile(r"\s*(\{\\rtf|<[!?]|<(html|body|article|div|h1|p)\b)", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +39,9 @@ def run(arguments: argparse.Namespace) -> None:
 def _graded(model: ComplexityModel, path: Path, with_words: bool) -> dict[str, Any]:
     if path.is_file() and path.stat().st_size > MOST_MEGABYTES * 10**6:
         raise InputError(f"{path} holds over {MOST_MEGABYTES} MB. Grade a part of it.")
-    document = analyse(read_text(path))
+    if _MARKUP.match(text := read_text(path)):
+        raise InputError(f"{path} is RTF, HTML or XML. Save it as plain text.")
+    document = analyse(text)
     scores = word_scores(model, document)
     if (found := difficulty(document, scores)) is None:
         raise InputError(f"{path} has no English words to grade.")

@@ -1,6 +1,7 @@
 """A text's difficulty, and a rough CEFR level for it."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -40,8 +41,23 @@ def word_scores(model: ComplexityModel, document: Document) -> Floats:
             places.append(place)
         else:
             scores[place] = _EVERYDAY_SCORE
-    scores[places] = model.scores([Target(Span(document, place, place + 1)) for place in places])
+    quiet = without_capitals(document)
+    scores[places] = model.scores([Target(Span(quiet, place, place + 1)) for place in places])
     return scores
+
+
+def without_capitals(document: Document) -> Document:
+    """But for names. In the data, capitals mark abbreviations; in news, headlines and shouting."""
+    tokens = tuple(
+        replace(token, text=token.text.lower())
+        if token.text.isascii() and not token.is_name
+        else token
+        for token in document.tokens
+    )
+    characters = list(document.text)
+    for token in tokens:
+        characters[token.start : token.end] = token.text
+    return Document("".join(characters), tokens)
 
 
 def difficulty(document: Document, scores: Floats) -> float | None:

@@ -7,7 +7,7 @@ So each word's attention is weighed by how near it is to the target in meaning.
 import numpy as np
 
 from predictors.arrays import Floats, Integers
-from predictors.contexts.interface import MOST_CLUES
+from predictors.contexts.interface import KINDRED_NEARNESS, MOST_CLUES
 from predictors.contexts.masking import Masked
 from predictors.contexts.neighbours import kindred
 from predictors.lexicon.word_features import word_zipf
@@ -15,23 +15,22 @@ from predictors.text.document import Span, Token
 
 # Words such as "have" and "very" are no clue to anything.
 _TOO_COMMON = 5.7
-# Cosines with the target: the least for a clue, and the gain of a word that WordNet ties to it.
-_NEAR_ENOUGH, _KINDRED_GAIN = 0.09, 0.3
+_NEAR_ENOUGH = 0.09
 
 
-def clue_words(target: Span, text: Masked, weights: Floats, embeddings: Floats) -> tuple[int, ...]:
-    """The best first. `embeddings` has a row for each piece of the vocabulary."""
-    own, tied, strengths = _direction(embeddings, text.hidden), kindred(target), {}
+def clue_words(target: Span, text: Masked, weights: Floats, embeddings: Floats) -> dict[int, float]:
+    """`embeddings` has a row for each piece of the vocabulary."""
+    own, tied, tokens = _direction(embeddings, text.hidden), kindred(target), target.document.tokens
+    found = {}
     for place in np.unique(text.tokens[text.in_context]).tolist():
-        if _could_be_clue(target.document.tokens[place]):
-            pieces = np.flatnonzero(text.tokens == place)
-            nearness = _direction(embeddings, text.ids[pieces]) @ own + _KINDRED_GAIN * (
-                place in tied
-            )
-            if nearness >= _NEAR_ENOUGH:
-                # The heaviest piece counts, or else a word would gain by being cut into many.
-                strengths[place] = weights[pieces].max() * nearness
-    return tuple(sorted(strengths, key=lambda place: -strengths[place])[:MOST_CLUES])
+        pieces = np.flatnonzero(text.tokens == place)
+        nearness = float(_direction(embeddings, text.ids[pieces]) @ own)
+        nearness += KINDRED_NEARNESS * (place in tied)
+        if nearness >= _NEAR_ENOUGH and _could_be_clue(tokens[place]):
+            # The heaviest piece counts, or else a word would gain by being cut into many.
+            found[place] = weights[pieces].max() * nearness, nearness
+    best = sorted(found, key=found.__getitem__, reverse=True)[:MOST_CLUES]
+    return {place: found[place][1] for place in best}
 
 
 def _could_be_clue(token: Token) -> bool:

@@ -8,7 +8,14 @@ import numpy as np
 
 from predictors.arrays import Floats
 from predictors.contexts import neighbours
-from predictors.contexts.interface import MOST_CLUES, Assessment, Context, Rated, feature_rows
+from predictors.contexts.interface import (
+    KINDRED_NEARNESS,
+    MOST_CLUES,
+    Assessment,
+    Context,
+    Rated,
+    feature_rows,
+)
 from predictors.learning.forest import Forest, export_tree
 from predictors.learning.progress import Progress
 from predictors.learning.settings import require
@@ -42,12 +49,19 @@ class ForestModel:
     def assess(self, contexts: Sequence[Context]) -> list[Assessment]:
         scores = self.scores(feature_rows(contexts))
         return [
-            Assessment(float(score), tuple(neighbours.kindred(context.target)[:MOST_CLUES]))
+            Assessment(float(score), _clues(context))
             for context, score in zip(contexts, scores, strict=True)
         ]
 
     def write(self, folder: Path) -> None:
         self.forest.write(folder / _FILE)
+
+
+def _clues(context: Context) -> dict[int, float]:
+    clues = dict.fromkeys(neighbours.kindred(context.target), KINDRED_NEARNESS)
+    for place in neighbours.loosely_tied(context.target):
+        clues.setdefault(place, 2 * KINDRED_NEARNESS / 3)
+    return dict(list(clues.items())[:MOST_CLUES])
 
 
 def _train(examples: Sequence[Rated], settings: ForestSettings, progress: Progress) -> ForestModel:

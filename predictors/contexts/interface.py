@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -11,6 +11,8 @@ from predictors.learning.tasks import Writable
 from predictors.text.document import Span
 
 MOST_CLUES = 3
+# The nearness, as a cosine, that a word has for being tied to the target in WordNet.
+KINDRED_NEARNESS = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,15 @@ class Rated(NamedTuple):
 
 
 class Assessment(NamedTuple):
-    """`clues` are the positions of the tokens that tell most about the target."""
+    """`clues` are the tokens that tell most, best first, each with its nearness to the target."""
 
     score: float
-    clues: tuple[int, ...]
+    clues: Mapping[int, float]
+
+    @property
+    def helpfulness(self) -> float:
+        """For news. The score is blind to the target, and rates any detailed sentence highly."""
+        return min(self.score, 1) / 2 + sum(self.clues.values())
 
 
 class ContextModel(Writable, Protocol):

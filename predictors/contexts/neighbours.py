@@ -1,5 +1,6 @@
 """The words that go with a target: similar ones, and collocates. All are stems."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from predictors.lexicon import frequency, network
@@ -36,12 +37,23 @@ def repeats(target: Span) -> list[int]:
 
 def kindred(target: Span) -> list[int]:
     """The positions of the content words that WordNet ties to the target, the closest first."""
+    return _positions(target, similar(lemma_of(target))[:-1])
+
+
+def loosely_tied(target: Span) -> list[int]:
+    """The same for its best collocates, and the words that define its neighbours."""
+    lemma = lemma_of(target)
+    return _positions(target, [*collocates(lemma)[:3], similar(lemma)[-1]])
+
+
+def _positions(target: Span, tiers: Sequence[frozenset[str]]) -> list[int]:
     own, tokens = set(repeats(target)), target.document.tokens
     return [
         place
-        for tier in similar(lemma_of(target))[:-1]
+        for tier in tiers
         for place, token in enumerate(tokens)
         if token.content and not token.is_name and place not in own and stem(token.lemma) in tier
+        if not _is_too_common(token.lemma)
     ]
 
 

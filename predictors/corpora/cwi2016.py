@@ -38,7 +38,7 @@ def read_file(folder: Path, name: str) -> list[Judged]:
 def _parse(cells: list[str]) -> Judged:
     if len(cells) < 4:
         raise InputError("a row has a sentence, a word, its place and a label, with tabs between.")
-    sentence, word, place, *marks = cells
+    sentence, (word, place, *marks) = cells[0], map(unquoted, cells[1:])
     if not (place.isdecimal() and len(place) < 9 and set(marks) <= {"0", "1"}):
         raise InputError("the place must be a whole number and a label 0 or 1, with no header.")
     # A spreadsheet quotes cells, and so do speakers. The place tells which it was.

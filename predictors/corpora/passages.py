@@ -41,7 +41,7 @@ def read_passages(place: Path) -> list[Passage]:
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
     if len({passage.rating for passage in passages}) < 2:
-        raise InputError(f"{path} needs passages whose ratings differ.")
+        raise InputError(f"{path} has {len(passages)} passages, and no two ratings differ.")
     return passages
 
 
@@ -71,7 +71,9 @@ def _json_rows(path: Path) -> Iterator[Row]:
         try:
             fields = {heading(name): value for name, value in json.loads(line).items()}
         except (ValueError, AttributeError, RecursionError):
-            raise InputError(f"{path}, row {number} is not a JSON object.") from None
+            raise InputError(
+                f"{path}, row {number} is not a JSON object. Put one on each line."
+            ) from None
         ours = next((each for each in _LAYOUTS if heading(each[0]) in fields), _LAYOUTS[0])
         values = (fields.get(heading(name)) for name in ours)
         yield Row(number, ["" if value is None else str(value) for value in values])
@@ -95,7 +97,13 @@ def _passage(word: str, text: str, rating: str) -> Passage:
 def _place(word: str, text: str) -> tuple[int, int]:
     if exact := re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE):
         return exact.span()
-    for found in _WORD.finditer(text):
-        if any(word in base_forms(found[0].lower(), pos) for pos in FILE_SUFFIXES):
-            return found.span()
+    words, parts = list(_WORD.finditer(text)), _WORD.findall(word)
+    for start in range(len(words) - len(parts) + 1):
+        run = words[start : start + len(parts)]
+        if all(part in _lemmas(found[0].lower()) for part, found in zip(parts, run, strict=True)):
+            return run[0].start(), run[-1].end()
     raise InputError(f"the passage has neither {word[:40]!r} nor a blank such as ___.")
+
+
+def _lemmas(form: str) -> set[str]:
+    return {form, *(base for pos in FILE_SUFFIXES for base in base_forms(form, pos))}

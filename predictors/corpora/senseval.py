@@ -21,6 +21,8 @@ class Instance(NamedTuple):
 
 
 def read_instances(path: Path) -> list[Instance]:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Name an XML file.")
     if path.stat().st_size > MOST_MEGABYTES * 10**6:
         raise InputError(f"{path} holds over {MOST_MEGABYTES} MB. Split it into several files.")
     try:

@@ -17,7 +17,7 @@ from predictors.learning.folders import MANIFEST
 def claim(folder: Path, job: str) -> Iterator[None]:
     """Hold a folder that is new, empty or from an earlier job of this sort."""
     marker = folder / f".{job}"
-    if folder.is_file() or (folder.is_dir() and not marker.exists() and any(folder.iterdir())):
+    if folder.is_file() or (not marker.exists() and any(folder.glob("[!.]*"))):
         raise InputError(f"{folder} holds something that is no {job}. Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     marker.touch()

@@ -14,8 +14,6 @@ FEWEST_WORDS, MOST_WORDS, MOST_CHARACTERS = 6, 28, 220
 
 # A sense is ruled out below this share of the best one's chance.
 _UNLIKELY = 0.2
-# Tokens that the model reads. It learned from sentences this short, and favours any that is longer.
-_WINDOW = 15
 _CLOSERS = "\"'”’)"
 
 
@@ -30,17 +28,14 @@ def helpful_examples(
     """The best for each of the `hard` tokens' lemmas, if it reaches the model's threshold."""
     words = [Span(document, place, place + 1) for place in hard if document.tokens[place].content]
     found = [(word, sentence) for word in words if _is_readable(sentence := word.sentence(60))]
-    windows = [_window(word, sentence) for word, sentence in found]
-    contexts = [Context(w.within(window)) for (w, _), window in zip(found, windows, strict=True)]
+    assessments = toolkit.contexts.assess([Context(word.within(whole)) for word, whole in found])
     best: dict[tuple[str, str], Example] = {}
-    for (word, sentence), window, (score, clues) in zip(
-        found, windows, toolkit.contexts.assess(contexts), strict=True
-    ):
+    for (word, sentence), assessment in zip(found, assessments, strict=True):
         [token], (offset, _) = word.tokens, sentence.characters
-        key = token.lemma.lower(), token.pos
+        key, score = (token.lemma.lower(), token.pos), assessment.helpfulness
         if score < toolkit.threshold or (key in best and score <= best[key].score):
             continue
-        marked = [token, *(window.tokens[place] for place in clues)]
+        marked = [token, *(sentence.tokens[place] for place in assessment.clues)]
         best[key] = Example(
             version=version,
             lemma=key[0],
@@ -63,11 +58,6 @@ def _is_readable(sentence: Span) -> bool:
         and sentence.text.rstrip(_CLOSERS).endswith((".", "!", "?"))
         and sum(map(sentence.text.count, '"“”')) % 2 == 0
     )
-
-
-def _window(word: Span, sentence: Span) -> Span:
-    start = max(min(word.start - _WINDOW // 2, sentence.end - _WINDOW), sentence.start)
-    return Span(word.document, start, min(start + _WINDOW, sentence.end))
 
 
 def _unlikely(entries: Sequence[dict[int, float]]) -> list[int]:

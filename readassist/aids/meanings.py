@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from operator import attrgetter
 
+from predictors.complexity.grading import without_capitals
 from predictors.complexity.interface import ComplexityModel, Target
 from predictors.lexicon import network
 from predictors.senses.interface import Meaning, Question, SenseModel
@@ -56,7 +57,8 @@ def phrase_scores(
 ) -> dict[int, dict[str, float]]:
     phrases = [(place, entry) for place, word in words.items() for entry in word.phrases]
     spans = list(dict.fromkeys(entry.place for _, entry in phrases))
-    scores = model.scores([Target(_span(document, characters)) for characters in spans])
+    quiet = without_capitals(document)
+    scores = model.scores([Target(_span(quiet, characters)) for characters in spans])
     by_span = dict(zip(spans, scores.round(3).tolist(), strict=True))
     found: dict[int, dict[str, float]] = {}
     for place, entry in phrases:

@@ -36,7 +36,10 @@ def panel_for(reading: Reading, span: range) -> Panel:
     if len(span) > 1 or word.is_in_phrasal_verb or (word.complexity or 0) < HARD:
         return Panel(word, [])
     limit = _known_below(reading.pk, reading.aids_id)
-    return Panel(word, serving.examples_of(word, reading.learner_id, reading.article_id, limit))
+    text = document_of(reading.version_id).text
+    return Panel(
+        word, serving.examples_of(word, text, reading.learner_id, reading.article_id, limit)
+    )
 
 
 @lru_cache(maxsize=4096)

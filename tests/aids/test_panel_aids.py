@@ -11,11 +11,11 @@ from tests.support.log import BODY, Reader, make_article, make_user, signed_in
 OWN = f"The drought was very bad for farmers, whose fields had no water. {BODY}"
 HELPFUL = [
     "After months without rain, the drought killed the crops and dried the rivers.",
-    "Farmers lost their cows when the long drought left the fields brown and dry.",
+    "Farmers lost their cows when the long drought left the fields with no water.",
     "The lake is almost empty because the drought has stopped the rain for years.",
     "During the hot summer drought, families had to carry water from the <b> river.",
 ]
-OBSCURE = "The pernicious drought desiccated the arable hinterland and its meagre aquifers."
+OBSCURE = "With no rainfall, the pernicious drought desiccated the meagre water of the aquifers."
 
 
 def examples(response):
@@ -44,16 +44,23 @@ def test_the_three_best_examples_come_from_other_articles(library, settings, enc
         "Long": HELPFUL[0].replace("crops", "crops, " + "the plants, " * 10),
         "Headline": "Drought kills crops and dries rivers after months without rain",
         "Quotation": 'He said, "The drought killed the crops and dried all of the rivers. Yes."',
+        "Empty": "A spokesman declined to comment on the drought when reporters asked on Tuesday.",
         "Again": f"{HELPFUL[0]} It was sad.",
     }
     own, *_ = library(Own=OWN, **unfit, **{f"Story {n}": text for n, text in enumerate(HELPFUL)})
     prepare_pending()
     scores = dict(Example.objects.filter(lemma="drought").values_list("text", "score"))
-    assert set(scores) == {*HELPFUL, OWN.partition(" Officials")[0]}
+    assert set(scores) - {OWN.partition(" Officials")[0]} == set(HELPFUL)
     panel = Reader(make_user("cy", cefr_self="C1"), own).click("drought")
     assert examples(panel) == sorted(HELPFUL, key=scores.get, reverse=True)[:3]
     assert "<b>drought</b>" in panel.text
-    assert "<mark>" in panel.text.partition("<ul>")[2].partition("</ul>")[0] or not encoder
+    assert "<mark>" in panel.text.partition("<ul>")[2].partition("</ul>")[0]
+
+
+def test_the_sentence_being_read_is_no_example_of_itself(library):
+    own, *_ = library(Own=f"{HELPFUL[2]} {BODY}", Copy=HELPFUL[2], Other=HELPFUL[1])
+    prepare_pending()
+    assert examples(Reader(make_user("cy", cefr_self="C1"), own).click("drought")) == [HELPFUL[1]]
 
 
 def test_an_example_is_made_of_words_that_this_learner_knows(library):

@@ -47,10 +47,9 @@ def base_features(tokens: Sequence[Token], ratings: Ratings | None) -> Floats:
     computed = np.array([_computed(token.text, token.lemma, token.pos) for token in tokens])
     rated = np.zeros((len(tokens), len(RATED)))
     if ratings:
-        # The MRC database writes 0 for no rating.
         found = np.array([ratings.of(token.text, token.lemma) for token in tokens])
-        known = np.ma.masked_less_equal(np.nan_to_num(found), 0)
-        rated = np.where(known.mask, known.mean(axis=0).filled(0), found)
+        known = np.ma.masked_invalid(found)
+        rated = np.where(np.isnan(found), known.mean(axis=0).filled(0), found)
     return np.hstack([computed, rated], dtype=np.float32)
 
 

@@ -27,7 +27,7 @@ def graded(model, text):
 
 
 def test_grade_prints_a_line_for_each_text_and_goes_on_past_a_bad_one(run, tmp_path):
-    texts = {"easy": EASY, "numbers": "12 345 !", "hard": HARD}
+    texts = {"easy": EASY, "numbers": "12 345 !", "page": "<html><p>A cat.</p>", "hard": HARD}
     for name, text in texts.items():
         (tmp_path / name).write_text(text)
     status, out, err = run("grade", *(tmp_path / name for name in [*texts, "absent"]), "--words")
@@ -37,6 +37,7 @@ def test_grade_prints_a_line_for_each_text_and_goes_on_past_a_bad_one(run, tmp_p
     assert max(hard["words"], key=lambda pair: pair[1])[0] in {"exasperates", "austere"}
     assert status == 1
     assert "numbers has no English words" in err
+    assert "page is RTF, HTML or XML" in err
     assert "absent cannot be read" in err
 
 
@@ -56,6 +57,10 @@ def test_names_numbers_and_length_do_not_make_a_text_harder(model):
     assert graded(model, f"{EASY} {HARD} " * 40) == pytest.approx(
         graded(model, f"{EASY} {HARD}"), abs=0.01
     )
+
+
+def test_capitals_do_not_make_a_text_harder(model):
+    assert graded(model, EASY.upper()) == pytest.approx(graded(model, EASY), abs=0.01)
 
 
 def test_everyday_words_are_the_easiest_and_names_have_no_score(model):

@@ -40,6 +40,21 @@ def test_passages_are_found_however_they_are_saved(saved, text):
     ]
 
 
+def test_a_phrase_may_be_inflected(saved):
+    *_, last = read_passages(saved(PASSAGES + "give up,He gave up smoking.,1\n"))
+    assert last.text[last.start : last.end] == "gave up"
+
+
+def test_counts_keep_their_thousands_and_no_rating_is_lost_to_a_repeat(saved):
+    saved('Word,Conc.M,Percent_known,SUBTLEX\nhouse,5,96%,"26,214"\n', "a.csv")
+    mrc = "WORD,FAM,CONC,IMAG,AOA,MEANC,MEANP\nhouse,600,0,,,,\nHOUSE,0,608,,,,\n"
+    found = all_ratings(saved(mrc).parent)
+    assert found["Brysbaert"].of("house").tolist() == [5, 0.96, 26214]
+    assert found["MRC"].of("house")[:2].tolist() == [600, 608]
+    with pytest.raises(InputError, match="row 4 gives 'house' a second, different rating"):
+        all_ratings(saved(mrc + "house,1,,,,,\n").parent)
+
+
 def test_a_blank_is_filled_with_the_word(saved):
     line = '{{"sentence": " Such a ______  . ", "targ": "boon", "scores_avg": {}}}\n'
     path = saved(line.format(0) + line.format(1), "data.jsonl")

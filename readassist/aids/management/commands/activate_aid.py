@@ -16,6 +16,8 @@ class Command(BaseCommand):
         parser.add_argument("model", help="what `python -m predictors fit` wrote, or `default`")
 
     def handle(self, *args: Any, task: str, model: str, **options: Any) -> None:
+        if model != "default" and not Path(model).is_dir():
+            raise CommandError(f"There is no folder {model}. Name a model's folder, or `default`.")
         try:
             choose(task, None if model == "default" else Path(model))
         except InputError as error:
