@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from predictors.commands.fit_data import FITTING
+from predictors.commands.training_options import add_settings
 from predictors.errors import InputError
 from predictors.learning.folders import check_destination
 from predictors.learning.progress import print_progress
@@ -27,13 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", metavar="DIR", type=Path, required=True, help="new, empty or an earlier model"
     )
     parser.add_argument("--encoder", metavar="NAME", help="a Hugging Face name or a folder")
-    parser.add_argument(
-        "--set",
-        metavar="NAME=VALUE",
-        action="append",
-        default=[],
-        help="change one of the model's settings; may be repeated",
-    )
+    add_settings(parser)
     parser.add_argument("--cwi", metavar="DIR", type=Path, help="complexity: add CWI 2018's data")
     parser.add_argument("--gold", metavar="FILE", type=Path, help="senses: the right sense keys")
     parser.add_argument("--ids", metavar="PREFIX", help="senses: only the ids that start so")
