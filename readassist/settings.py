@@ -79,6 +79,7 @@ CELERY_TASK_ROUTES = {"readassist.training.tasks.train": {"queue": "training"}}
 CELERY_BEAT_SCHEDULE = {
     "score-missing": {"task": "readassist.scoring.tasks.score_missing", "schedule": 60},
     "prepare-aids": {"task": "readassist.aids.tasks.prepare_pending", "schedule": 5},
+    "fetch-glosses": {"task": "readassist.dictionary.tasks.fetch_glosses", "schedule": 15},
     "retrain-nightly": {
         "task": "readassist.training.tasks.retrain_if_due",
         "schedule": crontab(hour=2, minute=30),

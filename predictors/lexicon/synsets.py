@@ -12,6 +12,7 @@ _PEOPLE_FILE = "18"
 OBJECT_FRAMES = frozenset({5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31})
 _FIRST_EXAMPLE = re.compile(r'[;:,]\s*(?:e\.g\.,? )?"|(?<=\)) "')
 _POINTER = re.compile(r" (\d{8}) ([nvasr]) ")
+_USAGE = re.compile(r" ;u (\d{8}) n ")
 _QUOTED = re.compile(r'"([^"]+)(?:"|$)')
 _TYPEWRITER_QUOTES = re.compile(r"`(.+?)'(?!\w)")
 
@@ -20,6 +21,7 @@ class Synset(NamedTuple):
     """`words` keep their capitals. `is_person` means one person, real or not, and no occupation.
 
     `frames` are a verb's sentence patterns, and `related` has the id of each synset it points to.
+    `usages` are those among them that label it, such as slang.
     """
 
     pos: str
@@ -30,6 +32,7 @@ class Synset(NamedTuple):
     is_person: bool
     frames: frozenset[int]
     related: tuple[str, ...]
+    usages: tuple[str, ...]
 
     @property
     def takes_object(self) -> bool:
@@ -71,6 +74,7 @@ def parse(line: str, pos: str) -> Synset:
         is_person=file == _PEOPLE_FILE and "@i" in fields,
         frames=frozenset(_frames(head) if pos == "VERB" else ()),
         related=tuple(f"{to}-{letter.replace('s', 'a')}" for to, letter in _POINTER.findall(head)),
+        usages=tuple(f"{to}-n" for to in _USAGE.findall(head)),
     )
 
 

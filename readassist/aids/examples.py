@@ -8,6 +8,7 @@ from predictors.text import Document, Span
 from readassist.aids.meanings import Chances
 from readassist.aids.models import Example
 from readassist.aids.toolkit import Toolkit
+from readassist.dictionary.offence import has_rude_word
 from readassist.library.models import ArticleVersion
 
 FEWEST_WORDS, MOST_WORDS, MOST_CHARACTERS = 6, 28, 220
@@ -50,13 +51,14 @@ def helpful_examples(
 
 
 def _is_readable(sentence: Span) -> bool:
-    """Short, and a whole sentence: no headline, caption or piece of a longer quotation."""
+    """Short, polite and whole: no headline, caption or piece of a longer quotation."""
     words = sum(token.is_word for token in sentence.tokens)
     return (
         FEWEST_WORDS <= words <= MOST_WORDS
         and len(sentence.text) <= MOST_CHARACTERS
         and sentence.text.rstrip(_CLOSERS).endswith((".", "!", "?"))
         and sum(map(sentence.text.count, '"“”')) % 2 == 0
+        and not has_rude_word(sentence.text)
     )
 
 

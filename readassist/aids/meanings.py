@@ -17,6 +17,8 @@ from readassist.dictionary.explain import explain
 Chances = dict[int, list[dict[int, float]]]
 
 _MOST_RANKED = 10
+# An offensive sense comes first only with this chance: a wrong guess would insult the reader.
+_SURE = 0.7
 
 
 def explained(document: Document) -> dict[int, Explanation]:
@@ -38,6 +40,8 @@ def sense_chances(
     found: Chances = {}
     for (place, entry, _), chances in zip(asked, model.chances(questions), strict=True):
         numbers = map(sense_number, entry.senses)
+        if not entry.senses[0].is_offensive:
+            chances[[each.is_offensive for each in entry.senses] & (chances < _SURE)] = 0
         found.setdefault(place, []).append(dict(zip(numbers, chances.tolist(), strict=True)))
     return found
 
@@ -50,6 +54,18 @@ def rankings(chances: Chances) -> dict[int, list[int]]:
             if (order := sorted(senses, key=senses.__getitem__, reverse=True)) != list(senses):
                 found.setdefault(place, []).extend(order[:_MOST_RANKED])
     return found
+
+
+def offensive_places(words: Mapping[int, Explanation], chances: Chances) -> set[int]:
+    """The tokens whose likeliest sense is offensive."""
+    places = set()
+    for place, word in words.items():
+        senses = word.entries[0].senses if word.entries else ()
+        known = {number: c for entry in chances.get(place, ()) for number, c in entry.items()}
+        best = max(senses, key=lambda sense: known.get(sense_number(sense), 0), default=None)
+        if best is not None and best.is_offensive:
+            places.add(place)
+    return places
 
 
 def phrase_scores(

@@ -38,6 +38,8 @@ def prepare(version: ArticleVersion, toolkit: Toolkit) -> None:
     aids.phrases = meanings.phrase_scores(toolkit.complexity, document, words)
     # The `call` of `call off` is no example of `call`.
     hard = [at for at, word in words.items() if scores[at] >= HARD and not word.is_in_phrasal_verb]
+    rude = {document.tokens[at].sentence for at in meanings.offensive_places(words, chances)}
+    hard = [at for at in hard if document.tokens[at].sentence not in rude]
     examples = helpful_examples(toolkit, version, document, hard, logits, chances)
     with transaction.atomic():
         Aids.objects.filter(version=version).delete()

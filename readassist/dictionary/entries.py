@@ -4,6 +4,12 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
+class Translation:
+    language: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Sense:
     definition: str
     examples: tuple[str, ...]
@@ -11,16 +17,19 @@ class Sense:
     # WordNet's id, and its count in a tagged corpus.
     synset: str = field(default="", compare=False)
     uses: int = field(default=0, compare=False)
+    is_offensive: bool = False
+    gloss: Translation | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A headword as one part of speech, commonest sense first. `source` is a credit to display."""
+    """A headword as one part of speech, commonest sense first and offensive ones last."""
 
     headword: str
     pos: str
     senses: tuple[Sense, ...]
-    source: str
+    source: str  # a credit to display
+    ipa: str = ""
     # Of a phrase where it stands: its first character and its end, and how hard it is.
     place: tuple[int, int] = field(default=(0, 0), compare=False)
     complexity: float | None = field(default=None, compare=False)
@@ -44,6 +53,7 @@ class Explanation:
     # and nothing tells the two apart, so it must be shown as a possibility.
     ordinary: tuple[Entry, ...] = ()
     complexity: float | None = None
+    gloss_credit: str = ""
 
     @property
     def is_in_phrasal_verb(self) -> bool:

@@ -1,4 +1,4 @@
-"""Explain a clicked word or a selected span, with one query."""
+"""Explain a clicked word or a selected span, with one query, and one more on a miss."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from itertools import chain
 from predictors.text.document import Document, Token
 from readassist.dictionary.candidates import Candidate, candidates, inflections
 from readassist.dictionary.contractions import expand
+from readassist.dictionary.derivation import derived_entries
 from readassist.dictionary.entries import Entry, Explanation, Sense
 from readassist.dictionary.names import is_in_longer_name, name_entries
 from readassist.dictionary.phrases import phrase_entries
@@ -41,6 +42,8 @@ def _explain_word(text: str, tokens: Sequence[Token], index: int) -> Explanation
     nearby = list(candidates(tokens, index))
     found = _fetch([word, *pieces], nearby)
     entries = _entries(word, found, in_longer_name=is_in_longer_name(tokens, index))
+    if not entries and token.pos in _OPEN_TAGS and not token.is_name:
+        entries += derived_entries(word)
     ordinary = ordinary_rows(word, found) if token.is_name and not entries else []
     return Explanation(
         text,

@@ -9,11 +9,11 @@ from pathlib import Path
 from django.db import connection, transaction
 
 from predictors.lexicon import synsets, wordnet
-from readassist.dictionary import rows, sources, spelling
+from readassist.dictionary import offence, pronunciation, rows, sources, spelling
 from readassist.dictionary.models import Edition, Headword
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row
 
-_COPY = "COPY dictionary_headword (key, form, text, pos, source, uses, senses) FROM STDIN"
+_COPY = "COPY dictionary_headword (key, form, text, pos, source, uses, senses, ipa) FROM STDIN"
 
 
 def load_dictionary() -> bool:
@@ -55,7 +55,8 @@ def collector_paused() -> Iterator[None]:
 
 def _fingerprint() -> str:
     """Covers the data files and the code that shapes them, so no version needs raising by hand."""
-    code = [Path(str(module.__file__)) for module in (rows, sources, spelling, synsets, wordnet)]
+    modules = (offence, pronunciation, rows, sources, spelling, synsets, wordnet)
+    code = [Path(str(module.__file__)) for module in modules]
     digest = hashlib.sha256()
     for path in (*code, *sorted(sources.DATA.rglob("*.tsv"))):
         digest.update(path.read_bytes())

@@ -1,4 +1,6 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 
 
 class Headword(models.Model):
@@ -15,6 +17,7 @@ class Headword(models.Model):
     source = models.TextField()
     uses = models.PositiveIntegerField(help_text="Its count in WordNet's tagged corpus.")
     senses = models.JSONField(help_text="A list of `rows.StoredSense`, each as an array.")
+    ipa = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [models.Index(fields=["key"], name="dictionary_headword_key")]
@@ -30,3 +33,27 @@ class Edition(models.Model):
 
     def __str__(self) -> str:
         return self.fingerprint
+
+
+class GlossSet(models.Model):
+    """A first language's glosses, or the reason why they could not be fetched."""
+
+    language = models.CharField(max_length=8, primary_key=True)
+    credit = models.CharField(max_length=200, blank=True)
+    problem = models.TextField(blank=True)
+    tried_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.language
+
+
+class Gloss(models.Model):
+    set = models.ForeignKey(GlossSet, models.CASCADE, related_name="entries", db_index=False)
+    synset = models.TextField(db_collation="C")
+    words = ArrayField(models.TextField())
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["set", "synset"], name="one_gloss_a_synset")]
+
+    def __str__(self) -> str:
+        return ", ".join(self.words)

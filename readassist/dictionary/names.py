@@ -77,4 +77,4 @@ def _senses(row: Row, in_longer_name: bool) -> list[StoredSense]:
 def _is_unlikely(sense: StoredSense) -> bool:
     """`Erica` is not meant as a genus of heaths, nor `Jerry` as an insult."""
     is_genus = any(synonym.startswith("genus ") for synonym in sense.synonyms)
-    return is_genus or any(mark in sense.definition for mark in ("offensive term", "slur)"))
+    return is_genus or sense.is_offensive

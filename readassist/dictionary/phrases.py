@@ -7,7 +7,7 @@ from typing import NamedTuple
 from predictors.text.document import Token
 from readassist.dictionary.candidates import Candidate, starts_object
 from readassist.dictionary.entries import Entry
-from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row, StoredSense
+from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, Found, Row, StoredSense
 
 _PREPOSITIONS = frozenset(
     {"about", "across", "along", "around", "at", "by", "in", "on", "over", "through", "to"}
@@ -39,13 +39,14 @@ def phrase_entries(candidates: Iterable[Candidate], found: Found) -> list[Entry]
     return list(dict.fromkeys(entries.values()))
 
 
-def _rank(match: _Match) -> tuple[int, bool, bool, bool, int]:
+def _rank(match: _Match) -> tuple[int, ...]:
     words, after = match.candidate.words, match.candidate.after
     # `a half-time job`, but `before half-time`.
     expected = "ADJ" if after and after.pos in _NOUNS else words[-1].pos.replace("PROPN", "NOUN")
     return (
         -len(words),
         match.row.source != MODEL_WRITTEN,
+        match.row.source == WIKTIONARY,
         match.row.pos != (words[0].pos if words[0].pos == "VERB" else expected),
         match.row.form != match.candidate.spelling,
         -match.row.uses,
@@ -98,7 +99,10 @@ def _is_cut_short(match: _Match, matches: Iterable[_Match]) -> bool:
 
 
 def _senses(candidate: Candidate, row: Row) -> list[StoredSense]:
-    senses, after = row.senses(), candidate.after
+    # No offensive phrase is offered unasked: a `red man` on a sign is only red.
+    senses, after = [sense for sense in row.senses() if not sense.is_offensive], candidate.after
+    if not senses:
+        return []
     if candidate.is_split:
         return [sense for sense in senses if sense.takes_object]
     if senses[0].is_often_literal and after is not None and after.pos not in {"ADP", "PART"}:

@@ -12,10 +12,11 @@ from readassist.dictionary.spelling import fold, key_of
 
 WORDNET = "WordNet 3.0"
 MODEL_WRITTEN = "Model-written"
+WIKTIONARY = "Wiktionary, CC BY-SA 4.0"
 
 # Plain SQL: for a few dozen keys, building the query in the ORM takes longer than running it.
 _SELECT = """
-    SELECT key, form, text, pos, source, uses, senses::text FROM dictionary_headword
+    SELECT key, form, text, pos, source, uses, senses::text, ipa FROM dictionary_headword
     WHERE key = ANY(string_to_array(%s, ' ')) ORDER BY id
 """
 
@@ -33,6 +34,7 @@ class StoredSense(NamedTuple):
     takes_object: bool = True
     # Of a phrasal verb whose words mostly meet by chance, as in `work in Lima`.
     is_often_literal: bool = False
+    is_offensive: bool = False
 
 
 class Row(NamedTuple):
@@ -45,12 +47,14 @@ class Row(NamedTuple):
     source: str
     uses: int
     senses_json: str
+    ipa: str
 
     @classmethod
-    def of(cls, text: str, pos: str, source: str, senses: Sequence[StoredSense]) -> "Row":
+    def of(cls, text: str, pos: str, source: str, senses: Sequence[StoredSense], ipa: str) -> "Row":
         form = fold(text)
         uses = sum(sense.uses for sense in senses)
-        return cls(key_of(form), form, text, pos, source, uses, json.dumps(senses))
+        polite_first = sorted(senses, key=lambda sense: sense.is_offensive)
+        return cls(key_of(form), form, text, pos, source, uses, json.dumps(polite_first), ipa)
 
     @property
     def is_name(self) -> bool:
@@ -68,11 +72,16 @@ class Row(NamedTuple):
         """The entry with all its senses, or with those given."""
         shown = tuple(
             Sense(
-                each.definition, tuple(each.examples), tuple(each.synonyms), each.synset, each.uses
+                each.definition,
+                tuple(each.examples),
+                tuple(each.synonyms),
+                each.synset,
+                each.uses,
+                each.is_offensive,
             )
             for each in (self.senses() if senses is None else senses)
         )
-        return Entry(self.text, self.pos, shown, self.source)
+        return Entry(self.text, self.pos, shown, self.source, self.ipa)
 
 
 class Found:

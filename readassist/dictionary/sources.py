@@ -9,6 +9,8 @@ from pathlib import Path
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.synsets import Synset, synsets
+from readassist.dictionary.offence import has_rude_word, is_offensive
+from readassist.dictionary.pronunciation import ipa
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row, StoredSense
 from readassist.dictionary.spelling import fold, key_of
 
@@ -30,14 +32,14 @@ def written_rows() -> Iterator[Row]:
         for headword, pos, definition, example in _table(path):
             senses[headword, pos].append(StoredSense(definition, [example]))
     for (headword, pos), found in senses.items():
-        yield Row.of(headword, pos, MODEL_WRITTEN, found)
+        yield Row.of(headword, pos, MODEL_WRITTEN, found, ipa(headword, pos))
 
 
 def _wordnet_rows() -> Iterator[Row]:
     hidden = {(headword, pos) for headword, pos in _table(DATA / "hidden.tsv")}
     for (headword, pos), senses in _wordnet_senses().items():
         if (headword, pos) not in hidden:
-            row = Row.of(headword, _tag(headword, pos, senses), WORDNET, senses)
+            row = Row.of(headword, _tag(headword, pos, senses), WORDNET, senses, ipa(headword, pos))
             yield row
             for form in map(fold, _irregular_forms(pos).get(headword, ())):
                 if form != row.form:
@@ -63,11 +65,14 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
     """The senses of each (headword with its capitals, part of speech), commonest first."""
     by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
     table: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
+    offensive = {synset.id for synset in by_offset.values() if is_offensive(synset)}
     senses = sorted(wordnet.senses(), key=lambda sense: sense.number)
     verb_senses = Counter(sense.lemma for sense in senses if sense.pos == "VERB")
     for sense in senses:
         synset = by_offset[sense.pos, sense.offset]
         synonyms = [word for word in synset.words if word.lower() != sense.lemma]
+        if any(map(has_rude_word, synonyms)) or synset.id in offensive:
+            synonyms = []
         if _is_number(synset.words):
             synonyms = [word for word in synonyms if not _ROMAN_NUMERAL.fullmatch(word)]
         stored = StoredSense(
@@ -80,6 +85,7 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
             synset.is_person,
             synset.takes_object,
             sense.pos == "VERB" and _is_often_literal(sense.lemma, verb_senses),
+            synset.id in offensive or has_rude_word(sense.lemma),
         )
         for headword in synset.words:
             if headword.lower() == sense.lemma:
@@ -103,7 +109,7 @@ def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
     own = [
         example
         for example in synset.examples
-        if any(start in f" {example.lower()}" for start in starts)
+        if any(start in f" {example.lower()}" for start in starts) and not has_rude_word(example)
     ]
     return own[:_MOST_EXAMPLES]
 

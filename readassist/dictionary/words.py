@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row
+from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, Found, Row
 from readassist.dictionary.spelling import fold, stems
 
 _WORDNET_TAGS = {"PROPN": "NOUN", "AUX": "VERB", "NUM": "ADJ"}
@@ -63,7 +63,7 @@ def _is_wanted(guess: Row, word: Word, rows: list[Row]) -> bool:
     return guess.pos != "ADJ" or word.pos in {"ADJ", "ADV"} or not rows
 
 
-def _rank(row: Row, word: Word) -> tuple[bool, bool, bool, bool, bool, int]:
+def _rank(row: Row, word: Word) -> tuple[int, ...]:
     written = row.source == MODEL_WRITTEN
     as_written = fold(row.text) == fold(word.text)
     # A plural with its own entry competes on frequency: `troops` beats `troop`, `arm` beats `arms`.
@@ -71,6 +71,7 @@ def _rank(row: Row, word: Word) -> tuple[bool, bool, bool, bool, bool, int]:
     return (
         row.pos != word.pos,
         not written,
+        row.source == WIKTIONARY,
         row.pos != _WORDNET_TAGS.get(word.pos),
         not (written and as_written),
         row.pos == word.pos and not is_lemma,

@@ -9,6 +9,7 @@ from readassist.aids import serving
 from readassist.aids.models import HARD
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
+from readassist.dictionary.glosses import with_glosses
 from readassist.library.models import document_of
 from readassist.reading.models import Reading
 from readassist.scoring.models import unpack
@@ -32,7 +33,7 @@ def word_at(reading: Reading, span: range) -> Explanation:
 
 
 def panel_for(reading: Reading, span: range) -> Panel:
-    word = word_at(reading, span)
+    word = with_glosses(word_at(reading, span), reading.l1)
     if len(span) > 1 or word.is_in_phrasal_verb or (word.complexity or 0) < HARD:
         return Panel(word, [])
     limit = _known_below(reading.pk, reading.aids_id)

@@ -19,6 +19,12 @@ if _encoder not in {"on", "off"}:
     raise ImproperlyConfigured("READASSIST_ENCODER must be on or off.")
 AIDS_USE_ENCODER = _encoder == "on"
 
+_glosses = os.environ.get("READASSIST_GLOSSES_URL") or (
+    "https://raw.githubusercontent.com/omwn/omw-data/"
+    "f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt"
+)
+GLOSSES_URL = "" if _glosses.lower() == "off" else _glosses
+
 # Threads in a web process. Each may hold one pooled connection.
 WEB_THREADS = 4
 

@@ -7,6 +7,7 @@ from readassist.accounts.models import User
 from readassist.aids import toolkit
 from readassist.aids.models import ChosenModel
 from readassist.aids.preparing import pending
+from readassist.dictionary.models import GlossSet
 from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
 from readassist.scoring import scorer
@@ -19,6 +20,9 @@ from readassist.training.models import TrainingJob
 def overview(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
     active = ModelVersion.objects.filter(is_active=True).first()
+    unglossed = User.objects.exclude(l1__in=["", "en"]).exclude(
+        l1__in=GlossSet.objects.values("pk")
+    )
     context = {
         "counts": {
             "accounts": User.objects.count(),
@@ -32,6 +36,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "unscored": scorer.unscored(active).count() if active else 0,
         "chosen": ChosenModel.objects.order_by("task"),
         "unprepared": pending(toolkit.recipe_of(toolkit.wanted_sources())).count(),
+        "glosses": GlossSet.objects.order_by("language"),
+        "unglossed": unglossed.order_by("l1").values_list("l1", flat=True).distinct(),
         "jobs": TrainingJob.objects.order_by("-pk")[:10],
     }
     return render(request, "training/overview.html", context)

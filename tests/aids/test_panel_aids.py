@@ -115,3 +115,17 @@ def test_words_and_articles_are_rated_at_once_and_phrases_by_the_worker(library,
     assert "phrase</span> </h3>" in reader.click("rate").text
     prepare_pending()
     assert re.search(r'phrase</span> <span class="tag">(easy|medium)', reader.click("rate").text)
+
+
+def test_rude_senses_are_folded_away_and_rude_sentences_are_no_examples(library):
+    rude = HELPFUL[0].replace("the drought", "the fucking drought")
+    own, other = library(Own=f"The boy saw the black water. {OWN}", Rude=rude)
+    prepare_pending()
+    reader = Reader(make_user("cy", cefr_self="C2"), own)
+    polite, _, folded = reader.click("boy").text.partition("1 rude meaning")
+    assert "slur" not in polite
+    assert "slur" in folded
+    assert not Example.objects.filter(text=rude).exists()
+    assert (
+        '<li><span class="tag rude">' in Reader(reader.reading.learner, other).click("fucking").text
+    )

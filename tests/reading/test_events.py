@@ -22,11 +22,11 @@ def test_a_retry_counts_once_and_is_still_answered(reader):
     assert Event.objects.count() == 1
 
 
-def test_a_click_takes_four_queries_and_one_for_examples(reader, django_assert_num_queries):
+def test_a_click_takes_five_queries_and_one_for_examples(reader, django_assert_num_queries):
     reader.click("boon")
-    with django_assert_num_queries(4):
-        reader.click("people")
     with django_assert_num_queries(5):
+        reader.click("people")
+    with django_assert_num_queries(6):
         reader.click("curbed")
 
 

@@ -28,7 +28,7 @@ def opened(learner):
         (
             "They curbed the exports.",
             "curbed",
-            "^curb verb hard In the text: curbed .*WordNet 3.0$",
+            "^curb verb hard /kɚb/ Listen In the text: curbed .*WordNet 3.0$",
         ),
         ("She couldn’t go.", "couldn’t", "couldn’t is short for could not"),
         ("They called the strike off.", "called", "call off phrase"),

@@ -74,14 +74,17 @@ def have_clues(examples: Sequence[Shown]) -> bool:
 
 @register.simple_tag
 def senses(entry: Entry, shown: int | None = None) -> str:
-    """An entry's meanings, with all but the first `shown` folded away."""
+    """An entry's meanings, with all but the first `shown` folded away, and the offensive ones."""
     return _senses(entry, len(entry.senses) if shown is None else shown)
 
 
 # The commonest words have dozens of meanings, and are clicked again and again.
 @lru_cache(maxsize=2048)
 def _senses(entry: Entry, shown: int) -> str:
-    context = {"first": entry.senses[:shown], "rest": entry.senses[shown:]}
+    best, *others = entry.senses
+    polite = [best, *(sense for sense in others if not sense.is_offensive)]
+    rude = [sense for sense in others if sense.is_offensive]
+    context = {"first": polite[:shown], "rest": polite[shown:], "rude": rude}
     return render_to_string("reading/senses.html", context)
 
 
@@ -95,7 +98,15 @@ def _meaning(sense: Sense) -> str:
     examples = "".join(f"<q>{escape(example)}</q>" for example in sense.examples[:2])
     synonyms = escape(", ".join(sense.synonyms[:4]))
     similar = synonyms and f'<span class="similar">Similar: {synonyms}</span>'
-    return f"<li>{escape(sense.definition)}{examples}{similar}</li>"
+    warning = '<span class="tag rude">rude</span> ' if sense.is_offensive else ""
+    return f"<li>{warning}{escape(sense.definition)}{_gloss(sense)}{examples}{similar}</li>"
+
+
+def _gloss(sense: Sense) -> str:
+    if sense.gloss is None:
+        return ""
+    words = " · ".join(map(escape, sense.gloss.words))
+    return f'<span class="gloss"><bdi lang="{escape(sense.gloss.language)}">{words}</bdi></span>'
 
 
 @register.filter

@@ -24,7 +24,7 @@ View = Callable[[HttpRequest, int], HttpResponse]
 @Compiled
 def _own_reading(user_id: int, reading_id: int) -> QuerySet[Reading]:
     readings = Reading.objects.open_to(user_id).with_aids()
-    return readings.filter(pk=reading_id).only("learner", "article", "version")
+    return readings.filter(pk=reading_id).only("learner", "article", "version", "l1")
 
 
 def records(kind: Kind) -> Callable[[Answer], View]:

@@ -1,0 +1,81 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from predictors.errors import InputError
+from readassist.dictionary import gloss_files, tasks
+from readassist.dictionary.glosses import add_glosses
+from readassist.dictionary.models import Gloss, GlossSet
+from tests.dictionary.fixtures import load_words
+from tests.support.log import Reader, make_article, make_user, signed_in
+
+SPANISH = "# Ours\tspa\thttp://example.org\tCC0\n02084071-n\tspa:lemma\tperro\n"
+SPANISH += "02084071-n\tspa:def\t0\tun animal\n02084071-n\tspa:lemma\t<b>can</b>\n"
+
+
+@pytest.fixture
+def mirror(tmp_path, settings, monkeypatch):
+    """A folder served on loopback, with the pinned checksum set to that of `SPANISH`."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        settings.GLOSSES_URL = f"http://127.0.0.1:{server.server_port}"
+        checksum = hashlib.sha256(SPANISH.encode()).hexdigest()
+        monkeypatch.setitem(gloss_files.PINNED, "es", ("spa.tab", checksum))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield tmp_path / "spa.tab"
+        server.shutdown()
+
+
+def test_a_learner_sees_the_gloss_in_their_own_language_as_text(db, tmp_path):
+    load_words("The dog barked.")
+    article = make_article("Story", "The dog barked.")
+    for language, text in {"es": SPANISH, "ar": "02084071-n\tarb:lemma\tكلب\r\n"}.items():
+        (tmp_path / "file.tab").write_text(text)
+        add_glosses(language, tmp_path / "file.tab")
+    spanish, arabic, french = (
+        Reader(make_user(l1, l1=l1), article).click("dog").text for l1 in ("es", "ar", "fr")
+    )
+    assert '<bdi lang="es">perro · &lt;b&gt;can&lt;/b&gt;</bdi>' in spanish
+    assert "Translations: Ours, CC0" in spanish
+    assert '<bdi lang="ar">كلب</bdi>' in arabic
+    assert "<bdi" not in french
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "cause"),
+    [
+        ("zh", SPANISH, "in spa, which is not zh"),
+        ("spanish", SPANISH, "No first language has the code"),
+        ("es", SPANISH.replace("\t", ","), "has no glosses.*with tabs"),
+        ("es", SPANISH + "perro\n", "line 5"),
+    ],
+)
+def test_a_wrong_file_is_refused_with_the_cause(db, tmp_path, language, text, cause):
+    (tmp_path / "file.tab").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        add_glosses(language, tmp_path / "file.tab")
+
+
+def test_the_worker_fetches_for_the_first_speaker_and_reports_a_failure(db, mirror, monkeypatch):
+    site = signed_in(make_user("boss", l1="fr", role="administrator"))
+    tasks.fetch_glosses()
+    assert not GlossSet.objects.exists()
+    make_user("ana", l1="es")
+    tasks.fetch_glosses()
+    page = site.get("/site/").text
+    assert "Cannot download" in page
+    assert "Learners speak fr," in page
+    mirror.write_text(SPANISH)
+    tasks.fetch_glosses()
+    assert not Gloss.objects.exists()
+    monkeypatch.setattr(tasks, "RETRY_AFTER", tasks.timedelta())
+    mirror.write_text(SPANISH + "02084071-n\tspa:lemma\tgato\n")
+    tasks.fetch_glosses()
+    assert "does not match its checksum" in site.get("/site/").text
+    mirror.write_text(SPANISH)
+    tasks.fetch_glosses()
+    assert (Gloss.objects.get().words[0], GlossSet.objects.get().problem) == ("perro", "")
