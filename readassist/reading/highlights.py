@@ -8,6 +8,7 @@ import numpy as np
 
 from predictors.arrays import Floats, Integers
 from predictors.text import Document
+from readassist.dictionary.offence import has_rude_word
 
 WORDS_PER_HIGHLIGHT = 12
 WITHHOLDING_RATE = 0.2
@@ -21,10 +22,11 @@ class Candidates(NamedTuple):
 
 
 def candidates_in(document: Document) -> Candidates:
-    """First occurrences of content words, and no names."""
+    """First occurrences of content words, and no names, stray letters or rude words."""
     first_of_lemma: dict[str, int] = {}
     for index, token in enumerate(document.tokens):
-        if token.content and not token.is_name:
+        is_fit = len(token.text) > 1 and not has_rude_word(token.text)
+        if is_fit and token.content and not token.is_name:
             first_of_lemma.setdefault(token.lemma.lower(), index)
     words = sum(token.is_word for token in document.tokens)
     return Candidates(np.fromiter(first_of_lemma.values(), int), words // WORDS_PER_HIGHLIGHT)

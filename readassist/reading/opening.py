@@ -2,6 +2,7 @@
 
 import uuid
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.db import IntegrityError
 from django.db.models import QuerySet
@@ -27,16 +28,22 @@ def _latest_reading(learner_id: int, article_id: int) -> QuerySet[Reading]:
     return readings.defer("scores", "eligible", "conditions").order_by("-number")[:1]
 
 
-def open_article(learner: User, article: Article) -> tuple[Reading, set[int]]:
-    """The reading to show, and the tokens already looked up in it."""
+class SoFar(NamedTuple):
+    """The tokens already looked up in a reading, and the furthest paragraph seen."""
+
+    looked_up: frozenset[int] = frozenset()
+    paragraph: int = 0
+
+
+def open_article(learner: User, article: Article) -> tuple[Reading, SoFar]:
     last = _latest_reading.first(learner.pk, article.pk)
     if last and _can_resume(last, learner, article):
         return last, _resume(last, learner)
     number = last.number + 1 if last else 1
     try:
-        return _begin(learner, article, number), set()
+        return _begin(learner, article, number), SoFar()
     except IntegrityError:  # A second tab opened it at the same moment.
-        return Reading.objects.get(learner=learner, article=article, number=number), set()
+        return Reading.objects.get(learner=learner, article=article, number=number), SoFar()
 
 
 def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
@@ -48,7 +55,7 @@ def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
     )
 
 
-def _resume(reading: Reading, learner: User) -> set[int]:
+def _resume(reading: Reading, learner: User) -> SoFar:
     Event(
         learner=learner,
         reading=reading,
@@ -56,8 +63,11 @@ def _resume(reading: Reading, learner: User) -> set[int]:
         kind=Kind.RESUMED,
         highlights_on=learner.highlights_on,
     ).append()
-    lookups = Event.objects.lookups().filter(reading=reading).only("start", "end")
-    return {index for lookup in lookups for index in lookup.span}
+    events = Event.objects.filter(reading=reading).only("start", "end", "paragraphs")
+    return SoFar(
+        frozenset(index for event in events for index in event.span),
+        max((number for event in events for number in event.paragraphs), default=0),
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,5 @@
 // The text is one tab stop, and the arrow keys move a cursor from word to word.
+// With Shift they select several.
 "use strict";
 
 (() => {
@@ -6,6 +7,7 @@
   const meaning = document.getElementById("meaning");
   const words = Array.from(text.querySelectorAll("[data-i]"));
   let cursor = null;
+  let anchor = null; // Where a selection began.
 
   // Only the cursor is a button, so a screen reader reads the rest as prose.
   function place(word) {
@@ -17,6 +19,18 @@
     word.focus({ preventScroll: true });
     old.removeAttribute("tabindex");
     old.removeAttribute("role");
+  }
+
+  function chosen() {
+    const ends = [anchor ?? cursor, cursor].map((word) => words.indexOf(word));
+    return words.slice(Math.min(...ends), Math.max(...ends) + 1);
+  }
+
+  function moveTo(word, selecting) {
+    chosen().forEach((each) => each.classList.remove("chosen"));
+    anchor = selecting ? (anchor ?? cursor) : null;
+    place(word);
+    if (anchor) chosen().forEach((each) => each.classList.add("chosen"));
   }
 
   function beside(step) {
@@ -49,12 +63,13 @@
   text.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter") {
-      panel.lookUp(cursor);
+      panel.lookUp(chosen());
+      moveTo(cursor, false);
     } else if (event.key === "Tab" && !event.shiftKey && meaning.offsetParent) {
       // Straight to the meaning, without scrolling to the button at the article's end.
       meaning.focus({ preventScroll: true });
-    } else if (event.key in moves && !event.shiftKey) {
-      place(moves[event.key]() ?? cursor);
+    } else if (event.key in moves) {
+      moveTo(moves[event.key]() ?? cursor, event.shiftKey);
       cursor.scrollIntoView({ block: "nearest" });
     } else {
       return;
@@ -64,12 +79,14 @@
 
   text.addEventListener("click", ({ target }) => {
     const word = target.closest("[data-i]");
-    if (word) place(word);
+    if (word) moveTo(word, false);
   });
 
   document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") panel.close();
+    if (key !== "Escape") return;
+    if (anchor) moveTo(cursor, false);
+    panel.close();
   });
 
-  if (words.length) place(words[0]);
+  if (words.length) place(words.find((word) => word.getBoundingClientRect().top > 0) ?? words[0]);
 })();

@@ -1,11 +1,13 @@
-// Builds the events of this reading, and sends those that need no answer.
+// Builds the events of this reading, and keeps each until the server has it.
 "use strict";
 
 const log = (() => {
   const RETRY_MS = 3000;
-  const address = document.getElementById("text").dataset.reading;
+  const { reading: address, learner } = document.getElementById("text").dataset;
   const highlights = document.getElementById("highlights");
-  const waiting = [];
+  // On a shared computer, each learner's events wait for that learner.
+  const prefix = `event:${learner}:`;
+  const waiting = kept.startingWith(prefix).sort((a, b) => a.at - b.at);
   let sending = null;
 
   // The id lets the server count a retry once. randomUUID() is missing on a school's plain HTTP.
@@ -20,10 +22,21 @@ const log = (() => {
     return { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "" };
   }
 
-  // Resolves to whether the event is done with: saved, or refused for good.
-  async function post({ path, values }) {
+  // An event outlives its page, and the next article that is opened sends it.
+  function keep(path, values) {
+    const entry = { url: address + path, values, at: performance.timeOrigin + performance.now() };
+    kept.write(prefix + values.id, entry);
+    return entry;
+  }
+
+  function forget(values) {
+    kept.write(prefix + values.id, null);
+  }
+
+  // Resolves to "done" (saved, or refused for good), "signed-out" or "unreachable".
+  async function post({ url, values }) {
     try {
-      const response = await fetch(address + path, {
+      const response = await fetch(url, {
         method: "POST",
         headers: headers(),
         body: new URLSearchParams(values),
@@ -31,31 +44,33 @@ const log = (() => {
         redirect: "manual",
         signal: AbortSignal.timeout(8000),
       });
-      return response.status < 500;
+      if (response.type === "opaqueredirect" || response.status === 403) return "signed-out";
+      if (response.status >= 500) return "unreachable";
+      forget(values);
+      return "done";
     } catch {
-      return false;
+      return "unreachable";
     }
   }
 
   async function drain() {
     while (waiting.length) {
-      if (!(await post(waiting[0]))) {
-        setTimeout(flush, RETRY_MS);
-        return false;
-      }
+      const result = await post(waiting[0]);
+      if (result === "unreachable") setTimeout(flush, RETRY_MS);
+      if (result !== "done") return result;
       waiting.shift();
     }
-    return true;
+    return "done";
   }
 
-  // Sends what is waiting, in order. Resolves to whether all of it arrived.
+  // Sends what is waiting, in order, and resolves as `post` does.
   function flush() {
     sending ??= drain().finally(() => (sending = null));
     return sending;
   }
 
   function send(path, values) {
-    waiting.push({ path, values });
+    waiting.push(keep(path, values));
   }
 
   // A page that is closing cannot wait for one answer before it sends the next event.
@@ -63,5 +78,6 @@ const log = (() => {
     waiting.forEach(post);
   }
 
-  return { address, event, headers, send, flush, flushBeforeLeaving };
+  flush();
+  return { address, event, headers, keep, forget, send, flush, flushBeforeLeaving };
 })();

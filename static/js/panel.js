@@ -1,4 +1,4 @@
-// Looks up a word and shows its meaning.
+// Looks up a word or several, and shows the meaning.
 "use strict";
 
 const panel = (() => {
@@ -7,35 +7,54 @@ const panel = (() => {
   const meaning = document.getElementById("meaning");
   const trouble = document.getElementById("trouble");
 
-  let current = null; // The word that the panel is about.
-  const unanswered = new Map(); // Each word's event, until the server has it.
+  let current = []; // The words that the panel is about.
+  let asked = null; // Their event.
+  const unanswered = new Map(); // By event id, its words and values, until the server has it.
 
-  function lookUp(word) {
+  function lookUp(words) {
+    const isSame = words[0] === current[0] && words.length === current.length;
     // The second half of a double click is not a second look-up.
-    if (word === current && trouble.hidden) return;
-    current?.classList.remove("current");
-    current = word;
-    word.classList.add("current");
+    if (isSame && trouble.hidden) return;
+    mark(words);
     element.classList.add("open", "waiting");
     showTrouble("");
-    word.scrollIntoView({ block: "nearest" });
-    if (!unanswered.has(word)) unanswered.set(word, log.event({ start: word.dataset.i }));
+    words.at(-1).scrollIntoView({ block: "nearest" });
+    asked = eventFor(words);
+    log.keep("lookup", asked);
     // With the word as the source, a quick click on another word does not cancel this one.
     htmx
       .ajax("POST", log.address + "lookup", {
-        source: word,
+        source: words.at(-1),
         target: meaning,
-        values: unanswered.get(word),
+        values: asked,
         headers: log.headers(),
       })
       .catch(() => {}); // Failures are handled in htmx:afterRequest.
   }
 
+  // Asking again for words that got no answer is the same look-up.
+  function eventFor(words) {
+    const span = { start: Number(words[0].dataset.i), end: Number(words.at(-1).dataset.i) + 1 };
+    for (const { values } of unanswered.values()) {
+      if (values.start === span.start && values.end === span.end) return values;
+    }
+    const values = log.event(span);
+    unanswered.set(values.id, { words, values });
+    return values;
+  }
+
+  function mark(words) {
+    current.forEach((word) => word.classList.remove("current"));
+    current = words;
+    current.forEach((word) => word.classList.add("current"));
+  }
+
   function close() {
-    if (!current) return;
+    if (!current.length) return;
     if (element.contains(document.activeElement)) focusText();
-    current.classList.remove("current");
-    current = null;
+    mark([]);
+    asked = null;
+    getSelection().removeAllRanges();
     element.classList.remove("open");
     meaning.replaceChildren();
   }
@@ -58,29 +77,37 @@ const panel = (() => {
 
   // A slow answer for an earlier word must not replace the one that the learner is waiting for.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.requestConfig.elt !== current) detail.shouldSwap = false;
+    if (detail.requestConfig.parameters.id !== asked?.id) detail.shouldSwap = false;
   });
 
-  text.addEventListener("htmx:afterRequest", ({ detail, target: word }) => {
+  text.addEventListener("htmx:afterRequest", ({ detail }) => {
     const { status } = detail.xhr;
-    if (status === 200) {
-      word.classList.add("looked-up");
-      unanswered.delete(word);
-      document.dispatchEvent(new Event("reader:looked-up"));
-    } else if ((status === 0 || status >= 500) && unanswered.has(word)) {
+    const { id } = detail.requestConfig.parameters;
+    // The learner must sign in again, and the click is kept until they have.
+    if (detail.xhr.getResponseHeader("HX-Redirect")) return;
+    const { words, values } = unanswered.get(id) ?? {};
+    if (values && (status === 0 || status >= 500)) {
       // The click happened, so the log gets it even if the learner moves on.
-      log.send("lookup", unanswered.get(word));
+      log.send("lookup", values);
       log.flush();
+    } else if (values && status !== 403) {
+      log.forget(values);
+      unanswered.delete(id);
     }
-    if (word !== current) return;
+    if (words && status === 200) {
+      words.forEach((word) => word.classList.add("looked-up"));
+      document.dispatchEvent(new Event("reader:looked-up"));
+    }
+    if (id !== asked?.id) return;
     element.classList.remove("waiting");
     meaning.scrollTop = 0;
     if (status !== 200) showTrouble(explainFailure(detail.xhr));
+    trouble.querySelector("button").hidden = status === 400;
   });
 
   text.addEventListener("click", ({ target }) => {
     const word = target.closest("[data-i]");
-    if (word) lookUp(word);
+    if (word) lookUp([word]);
   });
   trouble.querySelector("button").addEventListener("click", () => {
     focusText();

@@ -68,9 +68,11 @@
   finish.addEventListener("submit", async (submission) => {
     submission.preventDefault();
     report();
-    const saved = await log.flush();
-    finish.querySelector("[role=alert]").hidden = saved;
-    if (!saved) return;
+    const result = await log.flush();
+    finish.querySelector("[role=alert]").hidden = result !== "unreachable";
+    // Signing in again leads back here, and what was kept is sent then.
+    if (result === "signed-out") location.reload();
+    if (result !== "done") return;
     finish.elements.highlights.value = log.event().highlights;
     finish.elements.csrfmiddlewaretoken.value = log.headers()["X-CSRFToken"];
     // Back then leads to the library, and does not begin a second reading.

@@ -5,6 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.runtime.probing import eventually
 from tests.support.browser import PASSWORD, open_article, sign_up, word
 from tests.support.log import TITLE
 
@@ -162,6 +163,105 @@ def test_an_expired_session_leads_back_to_the_article(reading):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     expect(page).to_have_url(address)
+
+
+@pytest.mark.parametrize("way", ["mouse", "touch", "keyboard"])
+def test_two_selected_words_are_looked_up_as_a_phrase(reading, events, way):
+    page = reading(width=375, has_touch=True) if way == "touch" else reading()
+    first, last = word(page, "interest"), word(page, "rate")
+    first.scroll_into_view_if_needed()
+    start = int(first.get_attribute("data-i"))
+    if way == "mouse":
+        first.hover(position={"x": 1, "y": 10})
+        right = last.bounding_box()
+        page.mouse.down()
+        page.mouse.move(right["x"] + right["width"] - 3, right["y"] + 10, steps=5)
+        page.mouse.up()
+    elif way == "touch":  # What the handles of a touch selection do.
+        select = "(a, b) => getSelection().setBaseAndExtent(a.firstChild, 0, b.firstChild, 4)"
+        first.evaluate(select, last.element_handle())
+    else:
+        page.locator("[data-i][tabindex]").focus()
+        while page.locator(":focus").get_attribute("data-i") != str(start):
+            page.keyboard.press("ArrowRight")
+        page.keyboard.press("Shift+ArrowRight")
+        expect(page.locator(".chosen")).to_have_text(["interest", "rate"])
+        page.keyboard.press("Enter")
+    headword(page).to_contain_text("interest rate")
+    expect(page.locator(".current")).to_have_text(["interest", "rate"])
+    assert events(page, "lookup", 'ARRAY[start, "end"]') == [[start, start + 2]]
+
+
+def test_a_selection_that_is_too_long_gets_a_message_and_is_not_logged(reading, events):
+    page = reading()
+    page.locator('[data-p="1"]').select_text()
+    expect(page.locator("#trouble")).to_contain_text("Choose up to 8 words")
+    assert events(page, "lookup") == []
+
+
+def test_a_click_outlives_its_page_and_an_expired_session(reading, events):
+    page = reading()
+    page.route("**/lookup", lambda route: route.abort())
+    # What a closing page sends is not routed.
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
+    word(page, "boon").click()
+    expect(page.locator("#trouble")).to_be_visible()
+    page.goto("/")
+    page.unroute_all()
+    assert events(page, "lookup") == []
+    open_article(page, TITLE)
+    assert eventually(lambda: events(page, "lookup"))
+    page.context.clear_cookies(name="sessionid")
+    word(page, "onerous").click()
+    page.get_by_label("User name").fill(page.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    finish(page)
+    assert len(events(page, "lookup")) == 2
+
+
+def test_the_text_keeps_its_size_and_opens_where_it_was_left(reading, events):
+    page = reading(LONG, width=375, height=667)
+    size = "element => parseFloat(getComputedStyle(element).fontSize)"
+    usual = page.locator("#text").evaluate(size)
+    page.get_by_text("Text", exact=True).click()
+    page.get_by_label("Very big").check()
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    page.keyboard.press("Escape")
+    page.locator('[data-p="4"]').evaluate("element => element.scrollIntoView()")
+    page.wait_for_timeout(600)
+    page.locator('[data-p="4"]').evaluate("element => element.scrollIntoView(false)")
+    seen = "paragraphs @> '{4}'"
+    assert eventually(lambda: any(events(page, "seen", seen)))
+    open_article(page, LONG)
+    assert page.locator("#text").evaluate(size) > 1.4 * usual
+    expect(page.locator('[data-p="4"]')).to_be_in_viewport()
+
+
+FAKE_VOICES = """
+window.said = [];
+window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+speechSynthesis.getVoices = () => [
+  { lang: "en-US", localService: false, name: "remote" },
+  { lang: "en-GB", localService: true, name: "local" },
+];
+speechSynthesis.speak = (words) => said.push(words);
+"""
+
+
+def test_words_and_paragraphs_are_spoken_by_a_voice_on_the_device(reading):
+    page = reading()
+    page.add_init_script(FAKE_VOICES)
+    page.reload()
+    page.get_by_role("button", name="Read aloud").click()
+    page.evaluate("said[0].onend()")
+    expect(page.locator(".spoken")).to_contain_text("Officials curbed")
+    word(page, "curbed").click()
+    page.get_by_role("button", name="Listen").click()
+    expect(page.locator(".spoken")).to_have_count(0)
+    said = page.evaluate("said.map((words) => [words.text.slice(0, 11), words.voice.name])")
+    assert said == [["Port closes", "local"], ["Officials c", "local"], ["curb", "local"]]
 
 
 def test_reading_works_with_the_workers_down(reading, site, events):

@@ -52,3 +52,12 @@ def test_the_page_shows_every_character_once(pieces):
     bare = [re.sub(r'<span data-i="\d+"[^<>]*>|</span>', "", paragraph) for paragraph in marked]
     assert "<" not in "".join(bare)
     assert html.unescape("\n\n".join(bare)) == document.text
+
+
+def test_stray_letters_and_rude_words_are_never_highlighted():
+    document = analyse("The party (E & W) called the plan bullshit.")
+    assert [document.tokens[i].text for i in candidates_in(document).tokens] == [
+        "party",
+        "called",
+        "plan",
+    ]

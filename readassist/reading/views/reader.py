@@ -32,13 +32,14 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
     article = _readable_article.first(learner.pk, article_id)
     if article is None:
         raise Http404
-    reading, looked_up = open_article(learner, article)
+    reading, so_far = open_article(learner, article)
     plain = markup.plain_version(reading.version_id)
-    paragraphs = markup.paragraphs(plain, set(reading.shown), looked_up)
+    paragraphs = markup.paragraphs(plain, set(reading.shown), so_far.looked_up)
     context = {
         "article": article,
         "reading": reading,
         "paragraphs": paragraphs,
+        "resume": so_far.paragraph,
         "finish_id": uuid.uuid4(),
     }
     return render(request, "reading/reader.html", context)
