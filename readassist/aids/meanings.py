@@ -18,7 +18,7 @@ Chances = dict[int, list[dict[int, float]]]
 
 _MOST_RANKED = 10
 # An offensive sense comes first only with this chance: a wrong guess would insult the reader.
-_SURE = 0.7
+_SURE = 0.95
 
 
 def explained(document: Document) -> dict[int, Explanation]:

@@ -3,33 +3,59 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predictors.lexicon import wordnet
 from predictors.lexicon.inflection import base_forms
 from predictors.text import Document, Token, analyse, normalise
+from readassist.dictionary.contractions import expand
 from readassist.dictionary.explain import explain
+from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, WORDNET
 from readassist.dictionary.spelling import fold
 
 _LONGEST = 200
+_SOURCES = (MODEL_WRITTEN, WORDNET, WIKTIONARY)
 
 
 def first_definition(text: str) -> str | None:
     text = " ".join(normalise(text[:_LONGEST]).split())
-    for document in _readings(text):
-        word = explain(document, 0, len(document.tokens))
-        if word.expansion:
-            return f"short for {word.expansion}"
-        if word.entries:
-            return word.entries[0].senses[0].definition
-        pieces = fold(text).split()
-        if " " not in text and len(word.parts) == len(pieces) > 1:
-            return "; ".join(f"{part.headword}: {part.senses[0].definition}" for part in word.parts)
+    if text.lower().endswith(("'s", "’s")) and not expand(_whole(text), ()):
+        text = text[:-2]
+    found = [explain(document, 0, len(document.tokens)) for document in _readings(text)]
+    if expansion := next((word.expansion for word in found if word.expansion), None):
+        return f"short for {expansion}"
+    entries = [word.entries[0] for word in found if word.entries]
+    if entries:
+        sense = min(entries, key=lambda entry: _SOURCES.index(entry.source)).senses[0]
+        return "(rude) " * sense.is_offensive + sense.definition
+    parts = next((word.parts for word in found if word.parts and " " not in text), ())
+    if len(parts) == len(fold(text).split()) > 1:
+        return "; ".join(f"{part.headword}: {part.senses[0].definition}" for part in parts)
     return None
 
 
+def _likeliest(text: str) -> tuple[str, str] | None:
+    """The lemma and part of speech. Counts miss British spellings, so senses count too."""
+    word, usage = text.lower(), wordnet.usage()
+    weights = {
+        (lemma, pos): sum(usage[lemma][pos]) * (3 if lemma == word and word[-1] != "s" else 1)
+        for pos in wordnet.FILE_SUFFIXES
+        for lemma in (word, *base_forms(word, pos))
+        if pos in usage.get(lemma, ())
+    }
+    return max(weights, key=weights.__getitem__, default=None)
+
+
+def _whole(text: str) -> Token:
+    return Token(text, text, "X", 0, 0, 0, len(text))
+
+
 def _readings(text: str) -> Iterator[Document]:
-    """A tagger needs a sentence, so first the text is taken whole, as no part of speech."""
+    """A tagger needs a sentence, so first the text is taken whole."""
     if not text:
         return
-    yield Document(text, (Token(text, text, "X", 0, 0, 0, len(text)),))
+    whole = _whole(text)
+    if text.islower() and (likeliest := _likeliest(text)):
+        yield Document(text, (replace(whole, lemma=likeliest[0], pos=likeliest[1]),))
+    yield Document(text, (whole,))
     if tokens := (tagged := analyse(text)).tokens:
         yield tagged
         first, *rest = tokens

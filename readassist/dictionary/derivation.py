@@ -14,7 +14,10 @@ from readassist.dictionary.words import Word, ordinary_rows
 _SPELLINGS = (("is(?=e|ing|ation)", "iz"), ("iz(?=e|ing|ation)", "is"), ("ys(?=e|ing)", "yz"),
               ("our", "or"), ("tre", "ter"), ("ll(?=ed|ing|er|ous)", "l"), ("ogue", "og"),
               ("[ao]e(?=[^aeiou].)", "e"), ("ence", "ense"))  # fmt: skip
-_SHORTEST_BASE = 4
+# With less, `wheter` would come from `whet` and `untill` from `till`.
+_SHORTEST_BASE = 5
+# These begin many words that are not made with them, such as `comedic`.
+_ONLY_WITH_HYPHEN = frozenset({"co", "ex", "over", "post", "under"})
 _ANY = ("VERB", "ADJ", "NOUN")
 # Each affix: what it adds to the meaning, and what its base may be.
 _PREFIXES = {
@@ -26,7 +29,7 @@ _PREFIXES = {
     "non": ("not", ("ADJ", "NOUN")),
     "over": ("too much", _ANY),
     "post": ("after", ("NOUN", "ADJ")),
-    "pre": ("before", _ANY),
+    "pre": ("before", ("NOUN", "ADJ", "VERB")),
     "re": ("again", ("VERB", "NOUN")),
     "semi": ("half or partly", ("ADJ", "NOUN")),
     "under": ("too little", _ANY),
@@ -65,7 +68,7 @@ def derived_entries(word: Word) -> tuple[Entry, ...]:
         if fitting := [row for row in rows if row.pos == base.pos]:
             entry = fitting[0].entry()
             own = entry.senses[0]
-            text = f"{meaning} ({entry.headword}: {own.definition})"
+            text = f"probably: {meaning} ({entry.headword}: {own.definition})"
             sense = Sense(text, (), (), is_offensive=own.is_offensive)
             return (replace(entry, headword=word.text.lower(), pos=pos, senses=(sense,), ipa=""),)
     return ()
@@ -85,8 +88,9 @@ def _guesses(word: Word) -> Iterator[_Guess]:
                 yield from (_Guess(Word(b, b, base_pos), meaning, pos) for b in _respelt(stem))
     for prefix, (meaning, tags) in _PREFIXES.items():
         base = text.removeprefix(prefix).strip()
-        if text.startswith(prefix) and len(base) >= _SHORTEST_BASE:
-            for tag in sorted(tags, key=lambda each: each != word.pos):
+        could_be_solid = len(base) >= _SHORTEST_BASE and prefix not in _ONLY_WITH_HYPHEN
+        if text.startswith(prefix if could_be_solid else f"{prefix} "):
+            for tag in tags if word.pos not in tags else (word.pos, *tags):
                 yield _Guess(Word(base, base, tag), meaning, word.pos if word.pos in _ANY else tag)
 
 

@@ -12,7 +12,7 @@ from readassist.dictionary.entries import Entry, Explanation, Sense
 from readassist.dictionary.names import is_in_longer_name, name_entries
 from readassist.dictionary.phrases import phrase_entries
 from readassist.dictionary.rows import Found
-from readassist.dictionary.words import Word, name_rows, ordinary_rows
+from readassist.dictionary.words import Word, added_rows, name_rows, ordinary_rows
 
 __all__ = ["Entry", "Explanation", "Sense", "explain"]
 
@@ -42,6 +42,8 @@ def _explain_word(text: str, tokens: Sequence[Token], index: int) -> Explanation
     nearby = list(candidates(tokens, index))
     found = _fetch([word, *pieces], nearby)
     entries = _entries(word, found, in_longer_name=is_in_longer_name(tokens, index))
+    if not token.is_name:
+        entries += [row.entry() for row in added_rows(word, found)]
     if not entries and token.pos in _OPEN_TAGS and not token.is_name:
         entries += derived_entries(word)
     ordinary = ordinary_rows(word, found) if token.is_name and not entries else []
@@ -66,7 +68,8 @@ def _explain_span(text: str, tokens: Sequence[Token], indices: list[int]) -> Exp
     exact = [run for run in nearby if (run.words[0], run.words[-1]) == (selected[0], selected[-1])]
     # The learner says that these words belong together, so every entry for them is shown.
     listed = (row for run in whole for row in found.alike(run.spelling) if row.form == run.spelling)
-    best_first = chain(phrase_entries(exact, found), (row.entry() for row in listed))
+    added = (row for run in whole for row in found.added(run.spelling))
+    best_first = chain(phrase_entries(exact, found), (row.entry() for row in chain(listed, added)))
     entries: dict[tuple[str, str, str], Entry] = {}
     for entry in best_first:
         entries.setdefault((entry.headword, entry.pos, entry.source), entry)

@@ -59,7 +59,7 @@ def parse(text: str, name: str) -> GlossFile:
     for number, line in enumerate(text.split("\n"), start=1):
         first, *rest = (unquoted(cell.strip()) for cell in line.strip().split("\t"))
         if synset := _SYNSET.fullmatch(first.lower()):
-            if len(rest) < 2:
+            if len(rest) < 2 or rest[1].count('"') == 1 or "\x1b" in line:
                 raise InputError(f"{name}, line {number}: {_LAYOUT}")
             prefix, _, kind = rest[0].lower().rpartition(":")
             known = words.setdefault(f"{synset[1]}-{synset[2].replace('s', 'a')}", [])
@@ -68,7 +68,7 @@ def parse(text: str, name: str) -> GlossFile:
                 known += [word][: _MOST_WORDS - len(known)]
         elif first.startswith("#") and len(rest) >= 3 and credit == name:
             credit = f"{first.lstrip('# ')}, {rest[2]}"
-        elif first and not first.startswith("#") and words:
+        elif first and not first.startswith("#") and (words or "lemma" in line.lower()):
             raise InputError(f"{name}, line {number}: {_LAYOUT}")
     if not any(words.values()):
         raise InputError(f"{name} has no glosses. {_LAYOUT}")

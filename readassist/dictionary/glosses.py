@@ -15,6 +15,7 @@ from readassist.accounts.languages import language_choices
 from readassist.dictionary import gloss_files
 from readassist.dictionary.entries import Entry, Explanation, Translation
 from readassist.dictionary.models import Gloss, GlossSet
+from readassist.dictionary.offence import MIXED
 from readassist.runtime.compiled import Compiled
 
 
@@ -42,7 +43,9 @@ def add_glosses(language: str, path: Path | None = None) -> GlossSet:
 def with_glosses(word: Explanation, language: str) -> Explanation:
     """For the first entry and the phrases, which are what the panel has open."""
     opened = (*word.entries[:1], *word.phrases)
-    synsets = [sense.synset for entry in opened for sense in entry.senses if sense.synset]
+    # A sense with coarse English words has coarse translations too.
+    senses = (sense for entry in opened for sense in entry.senses if not sense.is_offensive)
+    synsets = [sense.synset for sense in senses if sense.synset and sense.synset not in MIXED]
     if not (rows := _glosses(language, synsets) if language and synsets else ()):
         return word
     found = {synset: Translation(language, tuple(words)) for synset, words, _ in rows}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from predictors.text.document import Token
 from readassist.dictionary.candidates import Candidate, starts_object
 from readassist.dictionary.entries import Entry
-from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, Found, Row, StoredSense
+from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row, StoredSense
 
 _PREPOSITIONS = frozenset(
     {"about", "across", "along", "around", "at", "by", "in", "on", "over", "through", "to"}
@@ -46,7 +46,6 @@ def _rank(match: _Match) -> tuple[int, ...]:
     return (
         -len(words),
         match.row.source != MODEL_WRITTEN,
-        match.row.source == WIKTIONARY,
         match.row.pos != (words[0].pos if words[0].pos == "VERB" else expected),
         match.row.form != match.candidate.spelling,
         -match.row.uses,

@@ -96,8 +96,13 @@ class Found:
                 self._rows[row.key].append(row)
 
     def alike(self, spelling: str) -> list[Row]:
-        """Rows with these letters, wherever their spaces and hyphens fall."""
-        return self._rows.get(key_of(spelling), [])
+        """Rows with these letters, wherever their spaces and hyphens fall. Not Wiktionary's."""
+        return [row for row in self._rows.get(key_of(spelling), ()) if row.source != WIKTIONARY]
+
+    def added(self, spelling: str) -> list[Row]:
+        """Wiktionary's rows. It has an entry for nearly anything, so it takes part in no choice."""
+        rows = self._rows.get(key_of(spelling), ())
+        return [row for row in rows if row.source == WIKTIONARY and row.form == spelling]
 
     def spelt(self, spelling: str) -> list[Row]:
         """Rows spelt just so or, failing that, alike. The score `2-1` is not like `21`."""

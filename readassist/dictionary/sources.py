@@ -9,7 +9,7 @@ from pathlib import Path
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.synsets import Synset, synsets
-from readassist.dictionary.offence import has_rude_word, is_offensive
+from readassist.dictionary.offence import has_coarse_synonyms, has_rude_word, is_offensive
 from readassist.dictionary.pronunciation import ipa
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row, StoredSense
 from readassist.dictionary.spelling import fold, key_of
@@ -65,13 +65,13 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
     """The senses of each (headword with its capitals, part of speech), commonest first."""
     by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
     table: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
-    offensive = {synset.id for synset in by_offset.values() if is_offensive(synset)}
     senses = sorted(wordnet.senses(), key=lambda sense: sense.number)
     verb_senses = Counter(sense.lemma for sense in senses if sense.pos == "VERB")
     for sense in senses:
         synset = by_offset[sense.pos, sense.offset]
         synonyms = [word for word in synset.words if word.lower() != sense.lemma]
-        if any(map(has_rude_word, synonyms)) or synset.id in offensive:
+        offensive = is_offensive(sense.lemma, synset)
+        if offensive or has_coarse_synonyms(synset):
             synonyms = []
         if _is_number(synset.words):
             synonyms = [word for word in synonyms if not _ROMAN_NUMERAL.fullmatch(word)]
@@ -85,7 +85,7 @@ def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
             synset.is_person,
             synset.takes_object,
             sense.pos == "VERB" and _is_often_literal(sense.lemma, verb_senses),
-            synset.id in offensive or has_rude_word(sense.lemma),
+            offensive,
         )
         for headword in synset.words:
             if headword.lower() == sense.lemma:

@@ -18,7 +18,7 @@ _TAGS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV", "prep": "AD
          "pron": "PRON", "det": "DET", "intj": "INTJ", "num": "NUM", "prep_phrase": "ADV",
          "phrase": "ADV"}  # fmt: skip
 # A form's own entry would hide its lemma's, and a learner of news needs no dead senses.
-_LEFT_OUT = frozenset({"form-of", "obsolete", "archaic", "misspelling"})
+_LEFT_OUT = frozenset({"form-of", "obsolete", "archaic", "misspelling", "pronunciation-spelling"})
 _OFFENSIVE = frozenset({"vulgar", "offensive", "derogatory", "slur", "ethnic", "pejorative"})
 _MOST_SENSES, _LONGEST_WORD, _LONGEST_EXAMPLE = 12, 80, 160
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, Found, Row
+from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row
 from readassist.dictionary.spelling import fold, stems
 
 _WORDNET_TAGS = {"PROPN": "NOUN", "AUX": "VERB", "NUM": "ADJ"}
@@ -42,6 +42,12 @@ def ordinary_rows(word: Word, found: Found) -> list[Row]:
     return sorted(rows, key=lambda row: _rank(row, word))
 
 
+def added_rows(word: Word, found: Found) -> list[Row]:
+    """Wiktionary's, with the tagged part of speech first."""
+    rows = (row for spelling in dict.fromkeys(word.spellings()) for row in found.added(spelling))
+    return sorted((row for row in rows if not row.is_name), key=lambda row: row.pos != word.pos)
+
+
 def name_rows(word: Word, found: Found) -> list[Row]:
     """The capitalised rows, best first. No stem is guessed: `Seales` is not a plural."""
     rows = (row for row in _direct_rows(word, found) if row.is_name)
@@ -71,7 +77,6 @@ def _rank(row: Row, word: Word) -> tuple[int, ...]:
     return (
         row.pos != word.pos,
         not written,
-        row.source == WIKTIONARY,
         row.pos != _WORDNET_TAGS.get(word.pos),
         not (written and as_written),
         row.pos == word.pos and not is_lemma,

@@ -64,7 +64,6 @@
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter") {
       panel.lookUp(chosen());
-      moveTo(cursor, false);
     } else if (event.key === "Tab" && !event.shiftKey && meaning.offsetParent) {
       // Straight to the meaning, without scrolling to the button at the article's end.
       meaning.focus({ preventScroll: true });
@@ -77,10 +76,7 @@
     event.preventDefault();
   });
 
-  text.addEventListener("click", ({ target }) => {
-    const word = target.closest("[data-i]");
-    if (word) moveTo(word, false);
-  });
+  document.addEventListener("reader:asked", ({ detail: word }) => moveTo(word, false));
 
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;

@@ -3,6 +3,7 @@
 
 const log = (() => {
   const RETRY_MS = 3000;
+  const KEEP_MS = 30 * 24 * 3600 * 1000; // An older event gets one last try.
   const { reading: address, learner } = document.getElementById("text").dataset;
   const highlights = document.getElementById("highlights");
   // On a shared computer, each learner's events wait for that learner.
@@ -33,7 +34,7 @@ const log = (() => {
     kept.write(prefix + values.id, null);
   }
 
-  // Resolves to "done" (saved, or refused for good), "signed-out" or "unreachable".
+  // Resolves to "done" (saved or refused), "signed-out" or "unreachable".
   async function post({ url, values }) {
     try {
       const response = await fetch(url, {
@@ -46,7 +47,8 @@ const log = (() => {
       });
       if (response.type === "opaqueredirect" || response.status === 403) return "signed-out";
       if (response.status >= 500) return "unreachable";
-      forget(values);
+      // A 404 may mean that someone else has signed in from another tab.
+      if (response.status !== 404) forget(values);
       return "done";
     } catch {
       return "unreachable";
@@ -78,6 +80,7 @@ const log = (() => {
     waiting.forEach(post);
   }
 
+  waiting.filter(({ at }) => Date.now() - at > KEEP_MS).forEach(({ values }) => forget(values));
   flush();
   return { address, event, headers, keep, forget, send, flush, flushBeforeLeaving };
 })();

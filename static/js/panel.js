@@ -9,7 +9,7 @@ const panel = (() => {
 
   let current = []; // The words that the panel is about.
   let asked = null; // Their event.
-  const unanswered = new Map(); // By event id, its words and values, until the server has it.
+  const unanswered = new Map(); // By event id, its words and values, until the request ends.
 
   function lookUp(words) {
     const isSame = words[0] === current[0] && words.length === current.length;
@@ -19,8 +19,12 @@ const panel = (() => {
     element.classList.add("open", "waiting");
     showTrouble("");
     words.at(-1).scrollIntoView({ block: "nearest" });
-    asked = eventFor(words);
+    // Trying again is the same look-up.
+    const span = { start: words[0].dataset.i, end: Number(words.at(-1).dataset.i) + 1 };
+    if (!isSame) asked = log.event(span);
+    unanswered.set(asked.id, { words, values: asked });
     log.keep("lookup", asked);
+    document.dispatchEvent(new CustomEvent("reader:asked", { detail: words.at(-1) }));
     // With the word as the source, a quick click on another word does not cancel this one.
     htmx
       .ajax("POST", log.address + "lookup", {
@@ -30,17 +34,6 @@ const panel = (() => {
         headers: log.headers(),
       })
       .catch(() => {}); // Failures are handled in htmx:afterRequest.
-  }
-
-  // Asking again for words that got no answer is the same look-up.
-  function eventFor(words) {
-    const span = { start: Number(words[0].dataset.i), end: Number(words.at(-1).dataset.i) + 1 };
-    for (const { values } of unanswered.values()) {
-      if (values.start === span.start && values.end === span.end) return values;
-    }
-    const values = log.event(span);
-    unanswered.set(values.id, { words, values });
-    return values;
   }
 
   function mark(words) {
@@ -90,10 +83,10 @@ const panel = (() => {
       // The click happened, so the log gets it even if the learner moves on.
       log.send("lookup", values);
       log.flush();
-    } else if (values && status !== 403) {
+    } else if (values && (status === 200 || status === 400)) {
       log.forget(values);
-      unanswered.delete(id);
     }
+    unanswered.delete(id);
     if (words && status === 200) {
       words.forEach((word) => word.classList.add("looked-up"));
       document.dispatchEvent(new Event("reader:looked-up"));

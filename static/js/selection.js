@@ -3,14 +3,15 @@
 
 (() => {
   // A finger on a selection's handle sends no pointer events, so a pause is its only end.
-  const PAUSE_MS = 700;
+  const PAUSE_MS = 1000;
   const words = Array.from(document.querySelectorAll("#text [data-i]"));
   let isDragging = false;
+  let isTripleClick = false;
   let timer = null;
 
   function lookUpSelection() {
     const selection = getSelection();
-    if (isDragging || selection.isCollapsed) return;
+    if (isDragging || isTripleClick || selection.isCollapsed) return;
     const range = selection.getRangeAt(0);
     const selected = words.filter((word) => range.intersectsNode(word) && holdsPart(range, word));
     if (selected.length > 1) panel.lookUp(selected);
@@ -27,7 +28,9 @@
 
   document.addEventListener("pointerdown", ({ pointerType }) => {
     isDragging = pointerType === "mouse";
+    isTripleClick = false;
   });
+  document.addEventListener("mousedown", ({ detail }) => (isTripleClick = detail > 2));
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, () => {
       if (!isDragging) return;

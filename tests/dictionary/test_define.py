@@ -29,8 +29,14 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
         ("pro-democracy", "pro: at the start of a word"),
         ("incentivising", "not found"),
         ("weaponised", "make into or use as a weapon"),
-        ("decriers", "someone or something that does this (decry: express strong"),
-        ("unpoliced", "not, or the opposite (police: "),
+        ("decriers", "probably: someone or something that does this (decry: "),
+        ("unpoliced", "probably: not, or the opposite (police: "),
+        ("comedic", "not found"),
+        ("untill", "not found"),
+        ("shoes", "footwear"),
+        ("dog's", "a member of the genus"),
+        ("will", "shows that something is in the future"),
+        ("wetback", "(rude) "),
         ("zxq-dog", "not found"),
         ("unzxqv", "not found"),
     ],
@@ -44,6 +50,8 @@ def test_offensive_senses_come_last_and_lend_no_synonyms(click):
     assert [sense.is_offensive for sense in dike] == [False, True]
     verbs = next(e for e in click("They [know] it.").entries if e.pos == "VERB").senses
     assert not any(sense.synonyms for sense in verbs if "intercourse" in sense.definition)
+    assert not click("The [tit] sang.").entries[0].senses[0].is_offensive
+    assert "small insectivorous birds" in str(click("The [tit] sang.").entries[0].senses[:2])
     assert click("The [red] man means stop.").phrases == ()
 
 
@@ -74,16 +82,20 @@ def test_wiktionary_fills_gaps_and_a_bad_file_changes_nothing(click, command, tm
         ),
         entry("blorps", {"glosses": ["plural of blorp"], "tags": ["form-of", "plural"]}),
         entry("dog", {"glosses": ["A pet."]}),
+        entry("dogs", {"glosses": ["Feet."]}),
+        entry("on the mat", {"glosses": ["In trouble."]}),
         entry("zxqv", {"glosses": ["no"]}, language="de"),
     ]
     path = tmp_path / "words.jsonl"
     path.write_text("\ufeff" + "\r\n\r\n".join(lines))
     for _ in range(2):
-        assert "has 2 entries" in command("add_wiktionary", path)[1]
+        assert "has 4 entries" in command("add_wiktionary", path)[1]
     path.write_text(lines[2] + "\n[1]")
     with pytest.raises(InputError, match="line 2 is no Wiktextract entry"):
         call_command("add_wiktionary", path)
     [blorp] = click("I heard two [blorps].").entries
     assert [sense.definition for sense in blorp.senses] == ["A wet sound.", "An insult."]
     assert blorp.source.startswith("Wiktionary")
-    assert click("It is a [dog].").entries[0].source == "WordNet 3.0"
+    assert first_definition("dogs").startswith("a member of the genus")
+    assert click("It sat on the [mat].").phrases == ()
+    assert click("It is [on the mat].").entries[0].senses[0].definition == "In trouble."

@@ -50,7 +50,7 @@ def test_a_learner_sees_the_gloss_in_their_own_language_as_text(db, tmp_path):
     [
         ("zh", SPANISH, "in spa, which is not zh"),
         ("spanish", SPANISH, "No first language has the code"),
-        ("es", SPANISH.replace("\t", ","), "has no glosses.*with tabs"),
+        ("es", SPANISH.replace("\t", ","), "line 2.*with tabs"),
         ("es", SPANISH + "perro\n", "line 5"),
     ],
 )
