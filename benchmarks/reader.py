@@ -1,7 +1,7 @@
 """Time start-up, importing, opening an article and a click, against the real `serve`.
 
-python -m benchmarks.reader DATA, where DATA holds wikinews/. One client on loopback takes each
-request's round trip, and the server's own time from its header. Exits with 1 over a budget.
+python -m benchmarks.reader DATA, where DATA holds wikinews/ and glosses/. One client on loopback
+takes each request's round trip, and the server's time from its header. Exits with 1 over a budget.
 """
 
 import argparse
@@ -170,7 +170,8 @@ def wait_for_aids() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    news = parser.parse_args().data / "wikinews"
+    data = parser.parse_args().data
+    news = data / "wikinews"
     site = Site(env={"READASSIST_ENCODER": "on"})
     os.environ.clear()
     os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
@@ -179,6 +180,7 @@ def main() -> None:
         site.stop()
         result["later_start_s"] = seconds(site.start)
         importing = seconds(lambda: site.run("import_articles", news).check_returncode())
+        site.run("add_glosses", "es", data / "glosses/wn-wikt-spa.tab").check_returncode()
         django.setup()
         from readassist.library.models import Article
 
