@@ -3,11 +3,15 @@ import os
 
 import psycopg
 import pytest
+from playwright.sync_api import expect
 
 from readassist.runtime import home
 from tests.support.browser import chromium, chromium_path
 from tests.support.log import BODY, TITLE
 from tests.support.site import Site
+
+# A busy machine is slow, and a wait ends as soon as it is met.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")

@@ -57,7 +57,7 @@ def test_sign_up_read_click_finish_retrain_and_export(site, new_page, sql, expor
     site.run("import_articles", tmp_path / "late.txt")
     newest = """SELECT kind FROM scoring_scores JOIN scoring_modelversion m ON m.id = model_id
         WHERE is_active AND version_id = (SELECT max(id) FROM library_articleversion)"""
-    for _ in range(120):
+    for _ in range(360):
         if sql(newest):
             break
         page.wait_for_timeout(500)

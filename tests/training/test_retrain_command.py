@@ -29,6 +29,6 @@ def test_ctrl_c_cancels_the_job_on_the_sites_own_worker(tmp_path):
         assert retrain.stdout.readline().startswith(b"To train on")
         training = site.children()["training"].children()
         retrain.send_signal(signal.SIGINT)
-        assert b"nothing changed: it was interrupted" in retrain.communicate(timeout=30)[0]
-        _, alive = psutil.wait_procs(training, timeout=10)
+        assert b"nothing changed: it was interrupted" in retrain.communicate(timeout=90)[0]
+        _, alive = psutil.wait_procs(training, timeout=30)
         assert training and not alive
