@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
 from predictors.text.cleaning import clean_characters
+from readassist import spreadsheets
 from readassist.accounts.languages import language_choices
 from readassist.dictionary.parts_of_speech import tag_named
+from readassist.library.importers.headers import SEPARATORS, possible_headers
 
 MOST_BYTES, MOST_ROWS = 5 * 2**20, 10_000
 LONGEST_WORD, LONGEST_CELL = 100, 2000
 
-_SEPARATORS = ",;\t|"
-_LINES_BEFORE_HEADER = 20
 _OTHER_NAMES = {
     "term": "word",
     "english": "word",
@@ -28,8 +28,6 @@ _OTHER_NAMES = {
     "example": "sentence",
 }
 _LANGUAGES = {name.lower() for code, label in language_choices() for name in label.split(" – ")}
-# A spreadsheet would run such a cell. One more apostrophe keeps it text, and import takes it off.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _BULLET = re.compile(r"^(\d+[.)]\s*|[-*•]\s+)")
 # `wheat - trigo`, `wheat: trigo`, `wheat = trigo`, `wheat (trigo)` and `run (v)`.
 _EXPLAINED = re.compile(r"(.+?)(?:\s+[-–—]\s+|\s*[:=]\s*)(.*)|(.+?)\s*\((.*)\)")
@@ -58,12 +56,7 @@ class WordList(NamedTuple):
 
 
 def write_csv(rows: Iterable[Row]) -> bytes:
-    """With a byte-order mark, without which Excel misreads accents."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(name.replace("_", " ") for name in Row._fields)
-    writer.writerows(["'" * bool(_FORMULA.match(cell)) + cell for cell in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig")
+    return spreadsheets.write_csv([name.replace("_", " ") for name in Row._fields], rows)
 
 
 def read_list(data: bytes) -> WordList:
@@ -106,12 +99,10 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _find_header(lines: Sequence[str]) -> tuple[int, str, list[str]] | None:
-    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER]):
-        for separator in _SEPARATORS:
-            cells = csv.reader([line[:LONGEST_CELL]], delimiter=separator, skipinitialspace=True)
-            names = _names(next(cells))
-            if "word" in names and sum(map(bool, names)) > 1:
-                return number, separator, names
+    for number, separator, cells in possible_headers(line[:LONGEST_CELL] for line in lines):
+        names = _names(cells)
+        if "word" in names and sum(map(bool, names)) > 1:
+            return number, separator, names
     return None
 
 
@@ -135,16 +126,15 @@ def _table(
 
 
 def _as_written(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return spreadsheets.unguarded(cell.strip())
 
 
 def _plain(lines: Sequence[str]) -> Iterator[tuple[int, Row]]:
     """One word a line, or one line of words."""
-    stripped = (line.strip().strip(_SEPARATORS + '" ') for line in lines)
+    stripped = (line.strip().strip(SEPARATORS + '" ') for line in lines)
     filled = [(number, text) for number, text in enumerate(stripped, start=1) if text]
     for place, (number, text) in enumerate(filled):
-        words = re.split(f"[{_SEPARATORS}]", text)
+        words = re.split(f"[{SEPARATORS}]", text)
         is_explained = _EXPLAINED.fullmatch(words[0][:LONGEST_WORD]) or "(" in words[0]
         if is_explained or len(words) == 1:
             words = [text]

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from predictors.errors import InputError
 from predictors.text import normalise
 from readassist.library.importers.dates import possible_dates
+from readassist.library.importers.headers import possible_headers
 from readassist.library.importers.sources import full_address
 
 COLUMNS = ("url", "date", "title", "text", "source", "licence")
-_SEPARATORS = ",;\t|"
-_LINES_BEFORE_HEADER = 20
 _SPELLINGS = {"license": "licence", "link": "url"}
 _SENTENCE_GOES_ON = re.compile(r" [a-z]+[ ,]| [a-z]+\.?$")
 
@@ -51,14 +50,12 @@ def read_rows(lines: Sequence[str]) -> Iterator[tuple[int, dict[str, str] | Inpu
 
 
 def _find_header(lines: Sequence[str]) -> _Header:
-    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER]):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            names = [_column_name(cell) for cell in cells]
-            if "title" in names and "text" in names:
-                if twice := [column for column in COLUMNS if names.count(column) > 1]:
-                    raise InputError(f"two columns are called {twice[0]}; rename one")
-                return _Header(number, separator, names)
+    for number, separator, cells in possible_headers(lines):
+        names = [_column_name(cell) for cell in cells]
+        if "title" in names and "text" in names:
+            if twice := [column for column in COLUMNS if names.count(column) > 1]:
+                raise InputError(f"two columns are called {twice[0]}; rename one")
+            return _Header(number, separator, names)
     raise InputError("no header row names the columns title and text (url and date are optional)")
 
 
