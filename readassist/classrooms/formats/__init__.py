@@ -1,0 +1,1 @@
+"""The files that teachers bring and take away."""

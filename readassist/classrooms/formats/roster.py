@@ -1,0 +1,290 @@
+"""A class list as a teacher keeps it: every pupil, or every reason why not."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from predictors.errors import InputError
+from readassist.classrooms.formats.columns import Columns, headed_by, shown_by
+from readassist.classrooms.formats.spellings import (
+    folded,
+    language_named,
+    level_named,
+    nearest_language,
+)
+from readassist.classrooms.formats.tables import MOST_ROWS, Row, Table, read_tables
+from readassist.library.importers.headers import LINES_BEFORE_HEADER
+from readassist.library.importers.limits import megabytes
+
+MOST_PUPILS, MOST_BYTES = 200, 2 * 2**20
+LONGEST_NAME, MOST_PROBLEMS = 80, 50
+
+_LONGEST_QUOTE = 40
+_PUPILS = r"(?:pupils?|students?|learners?|children)"
+_FOOTER = re.compile(
+    rf"(?:grand |class |sub ?)?(?:totals?|count|average)(?: number)?(?: of)?(?: {_PUPILS})?"
+    rf"(?: \d+(?: {_PUPILS})?)?|(?:number|no) of {_PUPILS}(?: \d+)?"
+    rf"|\d+ {_PUPILS}(?:(?: in)? total)?"
+)
+_LABEL = re.compile(r".*:|(?:class|group|course|level|year|teacher|english)\b.*", re.IGNORECASE)
+# How Cyrillic, Greek, Arabic or Polish letters come out when they are read as Windows-1252.
+_GARBLED = re.compile(r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?")
+
+
+class Pupil(NamedTuple):
+    name: str
+    l1: str
+    level: str
+
+
+class Roster(NamedTuple):
+    pupils: list[Pupil]
+    notes: list[str]
+
+
+class RosterError(InputError):
+    def __init__(self, *problems: str) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = list(problems)
+
+
+class _Layout(NamedTuple):
+    table: Table
+    columns: Columns
+    header: Row | None
+
+    @property
+    def start(self) -> int:
+        return self.header.number if self.header else 0
+
+
+def read_roster(file_name: str, content: bytes) -> Roster:
+    """Every pupil, or a `RosterError` that says what to mend."""
+    if len(content) > MOST_BYTES:
+        message = _("The file is over %s. Copy the class list to a new file.")
+        raise RosterError(message % megabytes(MOST_BYTES))
+    try:
+        tables = read_tables(file_name, content, _likeness)
+    except InputError as error:
+        raise RosterError(str(error)) from error
+    layout = _only_list(tables)
+    roster = _read(layout)
+    if sum(bool(table.rows) for table in tables) > 1:
+        roster.notes.append(_("Only the sheet “%s” was used.") % layout.table.title)
+    return roster
+
+
+def _likeness(cells: Sequence[str]) -> int:
+    """A whole header is a better sign than a pupil's row, which is better than a few headings."""
+    columns = headed_by(cells)
+    return 20 if columns.are_enough else 10 if shown_by(cells) else len(columns.used)
+
+
+def _only_list(tables: Sequence[Table]) -> _Layout:
+    headed = [layout for layout in map(_with_header, tables) if layout]
+    layouts = headed or [layout for layout in map(_without_header, tables) if layout]
+    if not layouts:
+        raise RosterError(_why_no_list(tables))
+    filled = [layout for layout in layouts if layout.table.rows[-1].number > layout.start]
+    if len(filled) > 1:
+        message = _("Several sheets hold a class list: %s. Hide or delete all but one.")
+        raise RosterError(message % ", ".join(f"“{layout.table.title}”" for layout in filled))
+    return (filled or layouts)[0]
+
+
+def _with_header(table: Table) -> _Layout | None:
+    layouts = (_Layout(table, headed_by(row.cells), row) for row in _top(table))
+    return next((layout for layout in layouts if layout.columns.are_enough), None)
+
+
+def _without_header(table: Table) -> _Layout | None:
+    columns = next(filter(None, (shown_by(row.cells) for row in _top(table))), None)
+    return _Layout(table, columns, None) if columns else None
+
+
+def _top(table: Table) -> list[Row]:
+    return table.rows[:LINES_BEFORE_HEADER]
+
+
+def _why_no_list(tables: Sequence[Table]) -> str:
+    rows = [row for table in tables for row in _top(table)]
+    if not rows:
+        return _no_pupils()
+    row = max(rows, key=lambda row: len(headed_by(row.cells).used))
+    columns = headed_by(row.cells)
+    if columns.names:
+        return (
+            _("Row %d has no heading for the level. Add a column “Level”, with A1 to C2.")
+            % row.number
+        )
+    if columns.level is not None:
+        return _("Row %d has no heading for the names. Call their column “Name”.") % row.number
+    return _("No row names the columns. Add a first row: Name, First language, Level.")
+
+
+def _no_pupils() -> str:
+    return _("There are no pupils in this list. Add a row for each, with a name and a level.")
+
+
+def _read(layout: _Layout) -> Roster:
+    pupils, problems, notes = [], [], []
+    first_rows: dict[str, int] = {}
+    rows = 0
+    for row in layout.table.rows:
+        if row.number < layout.start:
+            faults = list(_faults_above_header(row, layout.columns))
+        elif (columns := headed_by(row.cells)).are_enough:
+            # Lists that were joined repeat the header, perhaps in another order.
+            layout = _Layout(layout.table, columns, row)
+            faults = list(_header_faults(row, columns))
+            notes += _unused_columns(layout)
+        elif _is_footer(row):
+            notes.append(_("Row %d looks like a total, and was left out.") % row.number)
+            continue
+        elif _is_only_numbered(row, layout.columns):
+            continue
+        else:
+            rows += 1
+            pupil = _pupil(row, layout.columns)
+            first = first_rows.setdefault(pupil.name.casefold(), row.number)
+            faults = list(_row_faults(row, layout)) or [
+                *_name_faults(row, layout, first),
+                *_language_faults(row, layout.columns),
+                *_level_faults(row, layout.columns),
+            ]
+            pupils.append(pupil)
+        if rows > MOST_PUPILS or len(layout.table.rows) > MOST_ROWS:
+            raise RosterError(
+                _("The list has over %d pupils. Split it into classes.") % MOST_PUPILS
+            )
+        if faults:
+            place = {"row": row.number, "faults": " ".join(faults)}
+            problems.append(_("Row %(row)d: %(faults)s") % place)
+    if len(problems) > MOST_PROBLEMS:
+        more = _("More rows with problems: %d.") % (len(problems) - MOST_PROBLEMS)
+        raise RosterError(*problems[:MOST_PROBLEMS], more)
+    if problems or not pupils:
+        raise RosterError(*problems or [_no_pupils()])
+    return Roster(pupils, list(dict.fromkeys(notes)))
+
+
+def _pupil(row: Row, columns: Columns) -> Pupil:
+    l1, level = language_named(row.cell(columns.l1)), level_named(row.cell(columns.level))
+    return Pupil(_name(row, columns), l1 or "", level or "")
+
+
+def _name(row: Row, columns: Columns) -> str:
+    parts = [part for part in map(row.cell, columns.names) if part]
+    if columns.may_hold_full_name and len(parts) == 2:
+        shorter, longer = sorted(parts, key=len)
+        if shorter != longer and f" {shorter} " in f" {longer.replace(',', ' ')} ":
+            return longer
+    return " ".join(parts)
+
+
+def _is_footer(row: Row) -> bool:
+    return bool(_FOOTER.fullmatch(folded(next(filter(None, row.cells), ""))))
+
+
+def _is_only_numbered(row: Row, columns: Columns) -> bool:
+    """A spare row of a form, which has its running number and nothing else."""
+    is_unfilled = not row.has_broken_quotes and not any(map(row.cell, columns.used))
+    return is_unfilled and not any(map(str.isalpha, "".join(row.cells)))
+
+
+def _unused_columns(layout: _Layout) -> Iterator[str]:
+    headings = layout.header.cells if layout.header else []
+    used = layout.columns.used
+    if unused := [
+        _quoted(text) for index, text in enumerate(headings) if text and index not in used
+    ]:
+        yield _("These columns were not used: %s.") % ", ".join(unused)
+    if layout.columns.l1 is None:
+        yield _("No column is called “First language”, so the pupils have none.")
+
+
+def _faults_above_header(row: Row, columns: Columns) -> Iterator[str]:
+    pupil = _pupil(row, columns)
+    if pupil.name and pupil.level and not _LABEL.fullmatch(pupil.name):
+        message = _("%s is above the headings. Move the row below them, or delete it.")
+        yield message % _cell(row, columns.names[0])
+
+
+def _header_faults(row: Row, columns: Columns) -> Iterator[str]:
+    for one, other in columns.rivals:
+        message = _("%(one)s and %(other)s head the same thing. Rename or delete one column.")
+        yield message % {"one": _cell(row, one), "other": _cell(row, other)}
+
+
+def _row_faults(row: Row, layout: _Layout) -> Iterator[str]:
+    if row.has_broken_quotes:
+        yield _('A quotation mark (") has no end, or is out of place. Delete it.')
+    for index in sorted(row.unworked.intersection(layout.columns.used)):
+        yield _("%s is a formula with no result. Type the value itself.") % _cell(row, index)
+    if layout.header is None:
+        last = max(layout.columns.used)
+        for index, text in enumerate(row.cells):
+            if text and not layout.columns.names[0] <= index <= last:
+                yield _("%s has no heading. Add a first row that names the columns.") % _cell(
+                    row, index
+                )
+                break
+    elif layout.table.separator in (",", ";") and any(row.cells[len(layout.header.cells) :]):
+        message = _(
+            "There are more cells than headings. Put quotation marks around text that has “%s” in it."
+        )
+        yield message % layout.table.separator
+
+
+def _name_faults(row: Row, layout: _Layout, first_row: int) -> Iterator[str]:
+    name, index = _name(row, layout.columns), layout.columns.names[0]
+    cell = _cell(row, index, name)
+    if not name:
+        yield _("Cell %s has no name. Add one, or delete the row.") % _address(row, index)
+    elif len(name) > LONGEST_NAME:
+        message = _("%(cell)s is over %(most)d characters. Shorten the name.")
+        yield message % {"cell": cell, "most": LONGEST_NAME}
+    elif layout.table.is_windows_1252 and _GARBLED.search(name):
+        yield _("%s has lost its letters. Save the list as .xlsx or “CSV UTF-8”.") % cell
+    elif first_row != row.number:
+        message = _("%(cell)s is also in row %(row)d. Add an initial to one, or delete one.")
+        yield message % {"cell": cell, "row": first_row}
+
+
+def _language_faults(row: Row, columns: Columns) -> Iterator[str]:
+    if columns.l1 is not None and language_named(text := row.cell(columns.l1)) is None:
+        yield _(
+            "%s is not a language on our list. Write one language in English, or leave it empty."
+        ) % _cell(row, columns.l1)
+        if nearest := nearest_language(text):
+            yield _("Did you mean %s?") % nearest
+
+
+def _level_faults(row: Row, columns: Columns) -> Iterator[str]:
+    if columns.level is None or level_named(row.cell(columns.level)):
+        return
+    if row.cell(columns.level):
+        yield _("%s is not a level. Write A1, A2, B1, B2, C1 or C2.") % _cell(row, columns.level)
+    else:
+        yield _(
+            "Cell %(cell)s has no level for %(name)s. Write A1, A2, B1, B2, C1 or C2, or delete the row."
+        ) % {
+            "cell": _address(row, columns.level),
+            "name": _quoted(next(filter(None, [_name(row, columns), *row.cells]))),
+        }
+
+
+def _cell(row: Row, index: int, text: str = "") -> str:
+    place = {"text": _quoted(text or row.cell(index)), "cell": _address(row, index)}
+    return _("%(text)s in cell %(cell)s") % place
+
+
+def _address(row: Row, index: int) -> str:
+    first, last = divmod(index, 26)
+    return f"{chr(ord('A') + first - 1) if first else ''}{chr(ord('A') + last)}{row.number}"
+
+
+def _quoted(text: str) -> str:
+    return f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
