@@ -10,8 +10,8 @@ _WHO = r"(?:pupil|student|learner|child|participant)(?:s| s)?"
 # For each part, its headings from the surest to the vaguest.
 _HEADINGS = {
     "name": (
-        r"full ?name|(?:first )?name (?:and )?(?:surname|last name)|surname (?:and )?(?:first )?name"
-        r"|(?:first|last) (?:name )?(?:and )?(?:first|last) name|nombre (?:completo|y apellidos?)",
+        r"full ?name|nombre (?:completo|y apellidos?)"
+        r"|(?:first|last|(?:first |last |sur)?name) (?:and )?(?:first |last |sur)name|surname name",
         rf"names?|{_WHO}name|name of (?:the )?{_WHO}|nombre|nome|nom",
         rf"{_WHO}|alumn[oa]s?|estudiante|eleve|aluno",
     ),
@@ -30,7 +30,7 @@ _HEADINGS = {
         r"(?:english )?cefr?(?: ?level)?|level cefr",
         r"(?:english|language|current|proficiency) ?level|level (?:of|in) english",
         r"levels?|nivel|niveau|livello",
-        r"reading level|lvl|(?:english )?proficiency|english",
+        r"reading level|lvl|(?:english )?proficiency",
     ),
 }
 _PATTERNS = [
@@ -38,6 +38,7 @@ _PATTERNS = [
     for part, patterns in _HEADINGS.items()
     for rank, pattern in enumerate(patterns)
 ]
+_LABEL = re.compile(r".*:|(?:class|group|course|level|year|teacher|english)(?: .*)?", re.IGNORECASE)
 _ASIDE = re.compile(r"[(\[].*")
 
 
@@ -81,11 +82,18 @@ def shown_by(cells: Sequence[str]) -> Columns | None:
     if len(filled) < 2 or not level_named(cells[filled[-1]]):
         return None
     name, level = filled[0], filled[-1]
+    if is_label(cells[name]):
+        return None
     if level == name + 1:
         return Columns([name], None, level)
     if level == name + 2 and language_named(cells[name + 1]) is not None:
         return Columns([name], name + 1, level)
     return None
+
+
+def is_label(text: str) -> bool:
+    """A title such as “Class 7B, B1” has the shape of a pupil's row."""
+    return bool(_LABEL.fullmatch(text))
 
 
 def _claim(heading: str) -> tuple[str, tuple[int, bool]] | None:

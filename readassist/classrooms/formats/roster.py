@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
-from readassist.classrooms.formats.columns import Columns, headed_by, shown_by
+from readassist.classrooms.formats.columns import Columns, headed_by, is_label, shown_by
 from readassist.classrooms.formats.spellings import (
     folded,
     language_named,
@@ -28,7 +28,6 @@ _FOOTER = re.compile(
     rf"(?: \d+(?: {_PUPILS})?)?|(?:number|no) of {_PUPILS}(?: \d+)?"
     rf"|\d+ {_PUPILS}(?:(?: in)? total)?"
 )
-_LABEL = re.compile(r".*:|(?:class|group|course|level|year|teacher|english)\b.*", re.IGNORECASE)
 # How Cyrillic, Greek, Arabic or Polish letters come out when they are read as Windows-1252.
 _GARBLED = re.compile(r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?")
 
@@ -100,8 +99,12 @@ def _with_header(table: Table) -> _Layout | None:
 
 
 def _without_header(table: Table) -> _Layout | None:
-    columns = next(filter(None, (shown_by(row.cells) for row in _top(table))), None)
-    return _Layout(table, columns, None) if columns else None
+    for row in _top(table):
+        if columns := shown_by(row.cells):
+            return _Layout(table, columns, None)
+        if sum(map(bool, row.cells)) > 1 and headed_by(row.cells).used:
+            break  # A header that lacks a heading is a fault to name, not one to guess around.
+    return None
 
 
 def _top(table: Table) -> list[Row]:
@@ -129,7 +132,8 @@ def _no_pupils() -> str:
 
 
 def _read(layout: _Layout) -> Roster:
-    pupils, problems, notes = [], [], []
+    pupils, problems = [], []
+    notes: list[str] = []
     first_rows: dict[str, int] = {}
     rows = 0
     for row in layout.table.rows:
@@ -140,7 +144,7 @@ def _read(layout: _Layout) -> Roster:
             layout = _Layout(layout.table, columns, row)
             faults = list(_header_faults(row, columns))
             notes += _unused_columns(layout)
-        elif _is_footer(row):
+        elif _is_footer(row, layout.columns):
             notes.append(_("Row %d looks like a total, and was left out.") % row.number)
             continue
         elif _is_only_numbered(row, layout.columns):
@@ -184,8 +188,10 @@ def _name(row: Row, columns: Columns) -> str:
     return " ".join(parts)
 
 
-def _is_footer(row: Row) -> bool:
-    return bool(_FOOTER.fullmatch(folded(next(filter(None, row.cells), ""))))
+def _is_footer(row: Row, columns: Columns) -> bool:
+    name = _name(row, columns)
+    text = name if name and not name.isdigit() else next(filter(None, row.cells), "")
+    return bool(_FOOTER.fullmatch(folded(text)))
 
 
 def _is_only_numbered(row: Row, columns: Columns) -> bool:
@@ -207,7 +213,7 @@ def _unused_columns(layout: _Layout) -> Iterator[str]:
 
 def _faults_above_header(row: Row, columns: Columns) -> Iterator[str]:
     pupil = _pupil(row, columns)
-    if pupil.name and pupil.level and not _LABEL.fullmatch(pupil.name):
+    if pupil.name and pupil.level and not is_label(pupil.name):
         message = _("%s is above the headings. Move the row below them, or delete it.")
         yield message % _cell(row, columns.names[0])
 
@@ -224,16 +230,18 @@ def _row_faults(row: Row, layout: _Layout) -> Iterator[str]:
     for index in sorted(row.unworked.intersection(layout.columns.used)):
         yield _("%s is a formula with no result. Type the value itself.") % _cell(row, index)
     if layout.header is None:
+        if is_label(row.cell(first := layout.columns.names[0])):
+            yield _("%s looks like a title. Delete the row.") % _cell(row, first)
         last = max(layout.columns.used)
         for index, text in enumerate(row.cells):
-            if text and not layout.columns.names[0] <= index <= last:
+            if text and not first <= index <= last:
                 yield _("%s has no heading. Add a first row that names the columns.") % _cell(
                     row, index
                 )
                 break
     elif layout.table.separator in (",", ";") and any(row.cells[len(layout.header.cells) :]):
         message = _(
-            "There are more cells than headings. Put quotation marks around text that has “%s” in it."
+            "There are more cells than headings. Put quotation marks around text with “%s”."
         )
         yield message % layout.table.separator
 
@@ -268,12 +276,12 @@ def _level_faults(row: Row, columns: Columns) -> Iterator[str]:
     if row.cell(columns.level):
         yield _("%s is not a level. Write A1, A2, B1, B2, C1 or C2.") % _cell(row, columns.level)
     else:
-        yield _(
-            "Cell %(cell)s has no level for %(name)s. Write A1, A2, B1, B2, C1 or C2, or delete the row."
-        ) % {
-            "cell": _address(row, columns.level),
-            "name": _quoted(next(filter(None, [_name(row, columns), *row.cells]))),
-        }
+        message = _(
+            "Cell %(cell)s has no level for %(name)s. Write A1, A2, B1, B2, C1 or C2, "
+            "or delete the row."
+        )
+        name = next(filter(None, [_name(row, columns), *row.cells]))
+        yield message % {"cell": _address(row, columns.level), "name": _quoted(name)}
 
 
 def _cell(row: Row, index: int, text: str = "") -> str:

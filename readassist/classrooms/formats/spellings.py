@@ -93,7 +93,7 @@ def nearest_language(text: str) -> str | None:
 
 @cache
 def _codes_by_name() -> dict[str, str]:
-    codes = {}
+    codes: dict[str, str] = {}
     for code, label in language_choices():
         others = _OTHER_NAMES[code].split(", ") if code in _OTHER_NAMES else []
         codes |= {folded(name): code for name in (label, *label.split(" – "), *others)}
@@ -101,13 +101,13 @@ def _codes_by_name() -> dict[str, str]:
 
 
 def _tagged(text: str) -> str | None:
-    from langcodes import Language, LanguageTagError  # Slow to load, and few requests need it.
+    from langcodes import Language  # Slow to load, and few requests need it.
 
     if not _LANGUAGE_TAG.fullmatch(text):
         return None
     try:
         tag = Language.get(text)
-    except LanguageTagError:
+    except ValueError:
         return None
     codes = (
         tag.language,

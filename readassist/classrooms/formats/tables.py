@@ -15,7 +15,7 @@ from predictors.errors import InputError
 from predictors.text.cleaning import clean_characters
 from readassist.library.importers.archives import opened_archive
 from readassist.library.importers.decoding import decode
-from readassist.library.importers.headers import possible_headers
+from readassist.library.importers.headers import LINES_BEFORE_HEADER, possible_headers
 
 MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 1000, 100, 30
 
@@ -24,6 +24,9 @@ _OTHER_KINDS = frozenset({".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", 
 _ZIP, _OLD_OR_LOCKED_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Excel obeys this line, and does not show it as a row.
 _SEPARATOR_LINE = re.compile(r'\A"?sep=[^\n]"?[,;\t]*\n', re.IGNORECASE)
+
+# How much some cells look like the start of the table that is wanted. Zero is not at all.
+Likeness = Callable[[Sequence[str]], int]
 
 
 class Row(NamedTuple):
@@ -47,9 +50,7 @@ class Table(NamedTuple):
     is_windows_1252: bool = False
 
 
-def read_tables(
-    file_name: str, content: bytes, likeness: Callable[[Sequence[str]], int]
-) -> list[Table]:
+def read_tables(file_name: str, content: bytes, likeness: Likeness) -> list[Table]:
     """Every visible sheet. A CSV file's separator is the one that gives the greatest `likeness`."""
     kind = PurePath(file_name).suffix.lower()
     if kind in _OTHER_KINDS:
@@ -57,13 +58,11 @@ def read_tables(
         raise InputError(message % kind)
     if content.startswith(_OLD_OR_LOCKED_OFFICE):
         raise InputError(
-            _(
-                "This file has a password, or is in Excel’s old format. Save it as .xlsx with no password."
-            )
+            _("This file has a password or an old format. Save it as .xlsx with no password.")
         )
     try:
         if kind == ".xlsx" or content.startswith(_ZIP):
-            return _sheets(content)
+            return _sheets(content, likeness)
         return [_text_table(content, likeness)]
     except InputError as error:
         raise InputError(_("This file cannot be read: %s.") % error) from error
@@ -75,7 +74,7 @@ def _clean(cell: str) -> str:
     return " ".join(clean_characters(spaced).split()) if spaced else ""
 
 
-def _text_table(content: bytes, likeness: Callable[[Sequence[str]], int]) -> Table:
+def _text_table(content: bytes, likeness: Likeness) -> Table:
     text = decode(content)
     lines = io.StringIO(_SEPARATOR_LINE.sub("", io.StringIO(text, newline=None).read())).readlines()
     filled = (line[:_LONGEST_HEADER] for line in lines if line.strip(",;|\t\n "))
@@ -89,7 +88,10 @@ def _text_table(content: bytes, likeness: Callable[[Sequence[str]], int]) -> Tab
 
 
 def _text_rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    # Strict, or an open quotation mark would swallow pupils; but strictness forbids padding.
+    padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
+    unpadded = (padding.sub('"', line) for line in lines)
+    reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
     for number in count(1):
         try:
             cells = next(reader)
@@ -102,7 +104,7 @@ def _text_rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
             yield Row(number, cleaned)
 
 
-def _sheets(content: bytes) -> list[Table]:
+def _sheets(content: bytes, likeness: Likeness) -> list[Table]:
     from openpyxl import load_workbook  # Slow to load, and few requests need it.
 
     def opened(*, results: bool) -> Any:
@@ -120,9 +122,17 @@ def _sheets(content: bytes) -> list[Table]:
             message = _("it has over %d sheets; copy the class list to a new file")
             raise InputError(message % MOST_SHEETS)
         return [
-            Table(list(islice(_sheet_rows(sheet, saved[sheet.title]), MOST_ROWS + 1)), sheet.title)
+            Table(_worth_reading(_sheet_rows(sheet, saved[sheet.title]), likeness), sheet.title)
             for sheet in visible
         ]
+
+
+def _worth_reading(rows: Iterator[Row], likeness: Likeness) -> list[Row]:
+    """Only the top of a sheet that holds something else, such as a year's marks."""
+    top = list(islice(rows, LINES_BEFORE_HEADER))
+    if any(likeness(row.cells) for row in top):
+        return [*top, *islice(rows, MOST_ROWS + 1 - len(top))]
+    return top
 
 
 def _sheet_rows(typed: Any, saved: Any) -> Iterator[Row]:
@@ -143,14 +153,15 @@ def _sheet_rows(typed: Any, saved: Any) -> Iterator[Row]:
 
 
 def _read_cell(typed: Any, saved: Any) -> tuple[str, bool]:
-    from openpyxl.utils.escape import unescape
-
     if typed is None or (saved.value is None and saved.data_type == "str"):
         return "", False
     if saved.value is None:
         formula = _clean(str(getattr(typed, "text", typed)))
         # With no cell or function in it, this is text that another program failed to mark as text.
         return formula, any(map(str.isalpha, formula))
+
+    from openpyxl.utils.escape import unescape
+
     is_whole = isinstance(saved.value, float) and saved.value.is_integer()
     text = str(int(saved.value) if is_whole else saved.value)
     return _clean(unescape(text)), saved.data_type == "e"
