@@ -6,7 +6,7 @@ from django.conf import settings
 from readassist.runtime.postgres import EmbeddedPostgres
 
 # With `-p no:django`, the library's tests run without loading the site.
-pytest_plugins = ["tests.support.fixtures"] if settings.configured else []
+pytest_plugins = ["tests.support.fixtures", "tests.support.web"] if settings.configured else []
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,11 @@ _glosses = os.environ.get("READASSIST_GLOSSES_URL") or (
 )
 GLOSSES_URL = "" if _glosses.lower() == "off" else _glosses
 
+PRIVATE_HOSTS = os.environ.get("READASSIST_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
+CONTACT = " ".join(os.environ.get("READASSIST_CONTACT", "").split())
+if not CONTACT.isascii():
+    raise ImproperlyConfigured("READASSIST_CONTACT must be an email or web address in ASCII.")
+
 # Threads in a web process. Each may hold one pooled connection.
 WEB_THREADS = 4
 

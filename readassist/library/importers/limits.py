@@ -12,6 +12,9 @@ MAX_MARKDOWN_BYTES = _MEGABYTE
 MAX_UNPACKED_BYTES = 200 * _MEGABYTE
 MAX_DUMP_BYTES = 2000 * _MEGABYTE
 MAX_PDF_PAGES = 200
+MAX_FETCHED_BYTES = 25 * _MEGABYTE
+# Learners' pages wait for the worker that fetches.
+MAX_FETCH_SECONDS = 10
 
 
 def megabytes(size: int) -> str:

@@ -3,6 +3,9 @@
 import re
 from datetime import date
 
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+
 _HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 _WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
 _WIKINEWS_LICENCES = (
@@ -19,10 +22,23 @@ def full_address(written: str) -> str:
     return written.replace(" ", "%20") if "://" in written else written
 
 
+def link_to(url: str) -> str:
+    """The address if an article may link to it, which `http://intranet/x` may not."""
+    try:
+        URLValidator(schemes=["http", "https"])(url)
+    except ValidationError:
+        return ""
+    return url
+
+
+def host_of(url: str) -> str:
+    match = _HOST.match(url)
+    return match[1].lower() if match else ""
+
+
 def credit(url: str, published: date | None) -> tuple[str, str]:
     """The source's name and its licence, each empty where it is not known."""
-    match = _HOST.match(url)
-    host = match[1].lower() if match else ""
+    host = host_of(url)
     if host != "wikinews.org" and not host.endswith(".wikinews.org"):
         return host, ""
     if published is None:
