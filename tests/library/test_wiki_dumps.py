@@ -121,7 +121,7 @@ def test_a_dump_cut_short_gives_the_pages_before_the_cut():
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.xml", b"<rss><channel/></rss>", "not a MediaWiki dump"),
+        ("a.xml", b"<urlset><url/></urlset>", "not a MediaWiki dump"),
         ("a.xml", dump(), "no articles"),
         ("a.xml", b"", "damaged or cut short"),
         ("a.bz2", b"It rained.", "damaged or cut short"),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from email.message import Message
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -58,9 +57,7 @@ def read_fetched(fetched: Fetched, place: str) -> Iterator[Found]:
 def _as_file(fetched: Fetched) -> tuple[str, bytes]:
     if is_feed(fetched.content):
         raise InputError("this is a feed and not an article; give the address of one story")
-    stated = Message()
-    for header in ("Content-Type", "Content-Disposition"):
-        stated[header] = fetched.headers.get(header, "")
+    stated = fetched.description
     path = PurePosixPath(stated.get_filename() or unquote(urlsplit(fetched.url).path))
     kind = stated.get_content_type()
     suffix = _SUFFIXES.get(kind)

@@ -1,15 +1,136 @@
-"""An RSS or Atom feed."""
+"""The entries of an RSS or Atom feed. Nothing is fetched here."""
 
+import io
 import re
+from dataclasses import replace
+from datetime import date
+from typing import Any, NamedTuple
+
+import feedparser
+from bs4.dammit import EncodingDetector
+from django.utils.text import Truncator
+
+from predictors.errors import InputError
+from predictors.text import normalise
+from readassist.library.adding import Draft
+from readassist.library.importers.categories import topics_for
+from readassist.library.importers.dates import possible_dates
+from readassist.library.importers.decoding import decode
+from readassist.library.importers.feed_text import one_line, story_of
+from readassist.library.importers.limits import MAX_MARKUP_BYTES, megabytes, refusing_damage
+from readassist.library.importers.paragraphs import Paragraph, draft_from
+from readassist.library.importers.sources import credit, full_address, host_of, link_to
 
 SNIFFED_BYTES = 2**14
 _ROOT = re.compile(
-    rb"[^<]*+(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*+"
+    rb"[\x80-\xff]*+(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*+"
     rb"<(?:\w+:)?(?:rss|feed|RDF)[\s>]",
     re.DOTALL,
 )
+_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+# feedparser would take a picture's caption and title for the entry's own.
+_MEDIA_TEXT = re.compile(r"(</?media:)(?=description|title)")
+_CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)")
+_LONGEST_CREDIT = 200
+
+Fields = dict[str, Any]
+
+
+class Entry(NamedTuple):
+    """`key` tells it from the feed's other entries, in this poll and the next."""
+
+    key: str
+    link: str
+    draft: Draft
+    is_teaser: bool
+
+
+class Feed(NamedTuple):
+    title: str
+    entries: list[Entry]
 
 
 def is_feed(content: bytes) -> bool:
     """By its first element, since servers and people give feeds every type and name."""
     return bool(_ROOT.match(content[:SNIFFED_BYTES].replace(b"\0", b"")))
+
+
+def read_feed(content: bytes, address: str = "", charset: str | None = None) -> Feed:
+    text = _checked_text(content, charset)
+    with refusing_damage("a feed"):
+        # Given a string or bytes, feedparser would try them as an address or a path.
+        parsed = feedparser.parse(
+            io.BytesIO(_MEDIA_TEXT.sub(r"\1picture-", text).encode()),
+            response_headers={
+                "content-type": "application/xml; charset=utf-8",
+                "content-location": address,
+            },
+            resolve_relative_uris=False,
+            sanitize_html=False,
+        )
+        title = _credit_line(parsed.feed.get("title_detail"))
+        return Feed(title, [_entry(item, parsed.feed, title, address) for item in parsed.entries])
+
+
+def _checked_text(content: bytes, charset: str | None) -> str:
+    if len(content) > MAX_MARKUP_BYTES:
+        raise InputError(f"the feed is over {megabytes(MAX_MARKUP_BYTES)}")
+    if not is_feed(content):
+        raise InputError("this is not an RSS or Atom feed")
+    text = decode(content, charset or EncodingDetector.find_declared_encoding(content)).strip()
+    if "<!ENTITY" in text:
+        raise InputError("the feed declares XML entities, which can unpack to any size")
+    if not _END.search(text):
+        raise InputError("the feed is cut short; download it again")
+    return text
+
+
+def _entry(item: Fields, feed: Fields, feed_title: str, address: str) -> Entry:
+    link = full_address(normalise(item.get("link", "")))
+    link = link if host_of(link) else ""  # An id such as `urn:uuid:…` stands in for a missing link.
+    title = one_line(item.get("title_detail"))
+    story, is_teaser = story_of(item, has_link=bool(link))
+    heading = [Paragraph(title, is_heading=True)] if title else []
+    if story and normalise(story[0].text) == title:
+        story = story[1:]
+    draft = draft_from([*heading, *story], feed_title or host_of(link))
+    published = _date(item) or draft.published
+    source, licence = credit(link, published)
+    # A feed that points to other sites cannot speak for their pages.
+    own_hosts = {host_of(address), host_of(feed.get("link", ""))} - {""}
+    if not is_teaser or not own_hosts or host_of(link) in own_hosts:
+        source, licence = feed_title or source, licence or _licence(feed)
+    tags = (f"{tag.get('label') or ''}/{tag.get('term') or ''}" for tag in item.get("tags", []))
+    draft = replace(
+        draft,
+        url=link_to(link),
+        source=_credit_line(item.get("source", {}).get("title_detail")) or source,
+        licence=_licence(item) or licence,
+        published=published,
+        topics=topics_for(name for tag in tags for name in re.split("[/,]", tag)),
+    )
+    return Entry(item.get("id") or f"{link} {title or draft.body}", link, draft, is_teaser)
+
+
+def _date(item: Fields) -> date | None:
+    """The day in the publisher's time zone where that is plain to see, else in UTC."""
+    name = next((name for name in ("published", "updated") if item.keys() & {name}), "")
+    days = possible_dates(item.get(name, ""))
+    if days:
+        return days.pop() if len(days) == 1 else None
+    moment = item.get(f"{name}_parsed")
+    return date(*moment[:3]) if moment else None
+
+
+def _licence(fields: Fields) -> str:
+    links = (link.get("href", "") for link in fields.get("links", []) if link["rel"] == "license")
+    stated = normalise(next(links, "")) or one_line(fields.get("rights_detail"))
+    if match := _CREATIVE_COMMONS.search(stated):
+        return f"CC {match[1].upper()} {match[2]}"[:_LONGEST_CREDIT]
+    if "creativecommons.org/publicdomain/" in stated:
+        return "Public domain"
+    return Truncator(stated).chars(_LONGEST_CREDIT)
+
+
+def _credit_line(detail: Fields | None) -> str:
+    return Truncator(one_line(detail)).chars(_LONGEST_CREDIT)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from email.message import Message
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, responses
 from urllib.parse import urljoin
@@ -55,6 +56,14 @@ class Fetched:
     status: int
     headers: Mapping[str, str]
     content: bytes
+
+    @property
+    def description(self) -> Message:
+        """Gives the content's type, encoding and file name."""
+        message = Message()
+        for name in ("Content-Type", "Content-Disposition"):
+            message[name] = self.headers.get(name, "")
+        return message
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from readassist.library.english import is_english
 from readassist.library.importers import limits
 from readassist.library.importers.decoding import decode
 from readassist.library.importers.epub import read_epub
+from readassist.library.importers.feeds import SNIFFED_BYTES, is_feed
 from readassist.library.importers.found import Found
 from readassist.library.importers.markdown import read_markdown
 from readassist.library.importers.pdf import read_pdf
@@ -36,20 +37,28 @@ _DOCUMENTS: dict[str, tuple[Callable[[bytes, str], Draft], int]] = {
 }
 
 
+FeedReader = Callable[[bytes, str], Iterator[Found]]
+
+
+def _refuse_feed(content: bytes, name: str) -> Iterator[Found]:
+    """Its teasers would have to be fetched."""
+    raise InputError("this is a feed and not an article; the site's administrator can follow it")
+
+
 def read_articles(name: str, content: bytes) -> Iterator[Found]:
     """Every article in an uploaded file, or why it cannot be read. Nothing is saved."""
-    return _read_file(name, io.BytesIO(content), len(content))
+    return _read_file(name, io.BytesIO(content), len(content), _refuse_feed)
 
 
-def find_articles(path: Path) -> Iterator[Found]:
+def find_articles(path: Path, read_feed: FeedReader = _refuse_feed) -> Iterator[Found]:
     """Every article in a file, or in the files under a folder."""
     try:
         if path.is_dir():
             for child in filter(_is_wanted, sorted(path.iterdir())):
-                yield from find_articles(child)
+                yield from find_articles(child, read_feed)
         else:
             with path.open("rb") as file:
-                yield from _read_file(str(path), file, path.stat().st_size)
+                yield from _read_file(str(path), file, path.stat().st_size, read_feed)
     except OSError as error:
         yield Found(str(path), InputError(error.strerror))
 
@@ -64,9 +73,9 @@ def _is_wanted(path: Path) -> bool:
     )
 
 
-def _read_file(name: str, file: IO[bytes], size: int) -> Iterator[Found]:
+def _read_file(name: str, file: IO[bytes], size: int, read_feed: FeedReader) -> Iterator[Found]:
     try:
-        for found in _read_format(name, file, size):
+        for found in _read_format(name, file, size, read_feed):
             if isinstance(found.content, Draft) and not is_english(found.content.body):
                 yield Found(found.place, InputError("the text is not in English"))
             else:
@@ -75,9 +84,12 @@ def _read_file(name: str, file: IO[bytes], size: int) -> Iterator[Found]:
         yield Found(name, error)
 
 
-def _read_format(name: str, file: IO[bytes], size: int) -> Iterator[Found]:
+def _read_format(name: str, file: IO[bytes], size: int, read_feed: FeedReader) -> Iterator[Found]:
     suffix, stem = PurePath(name).suffix.lower(), PurePath(name).stem
-    if suffix in _DOCUMENTS:
+    if suffix in (".rss", ".atom") or _holds_feed(file):
+        _check_size(size, limits.MAX_MARKUP_BYTES)
+        yield from read_feed(file.read(), name)
+    elif suffix in _DOCUMENTS:
         read, limit = _DOCUMENTS[suffix]
         _check_size(size, limit)
         yield Found(name, read(file.read(), stem))
@@ -94,6 +106,14 @@ def _read_format(name: str, file: IO[bytes], size: int) -> Iterator[Found]:
         raise InputError(
             f"{suffix} files cannot be read; use .txt, .md, .html, .docx, .pdf, .epub or .csv"
         )
+
+
+def _holds_feed(file: IO[bytes]) -> bool:
+    if not file.seekable():
+        return False
+    start = file.read(SNIFFED_BYTES)
+    file.seek(0)
+    return is_feed(start)
 
 
 def _check_size(size: int, limit: int) -> None:

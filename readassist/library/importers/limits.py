@@ -15,6 +15,7 @@ MAX_PDF_PAGES = 200
 MAX_FETCHED_BYTES = 25 * _MEGABYTE
 # Learners' pages wait for the worker that fetches.
 MAX_FETCH_SECONDS = 10
+MAX_PATIENT_SECONDS = 60
 
 
 def megabytes(size: int) -> str:

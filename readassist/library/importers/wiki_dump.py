@@ -39,7 +39,7 @@ def _records(dump: IO[bytes]) -> Iterator[tuple[str, Element]]:
         if root is None:
             root = element
             if name != "mediawiki":
-                raise InputError("the file is not a MediaWiki dump, the only XML that can be read")
+                raise InputError("the file is not a MediaWiki dump or a feed")
         if event == "end" and name in ("siteinfo", "revision", "page"):
             yield name, element
             (element if name == "revision" else root).clear()

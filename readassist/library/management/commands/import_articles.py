@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,19 +11,24 @@ from django.core.management.base import BaseCommand, CommandError
 from predictors.errors import InputError
 from readassist.accounts.models import User
 from readassist.library.adding import add_article
+from readassist.library.importers.addresses import read_fetched
+from readassist.library.importers.entries import not_imported, read_entry
+from readassist.library.importers.feeds import is_feed, read_feed
+from readassist.library.importers.fetching import fetch
 from readassist.library.importers.files import find_articles
 from readassist.library.importers.found import Found
+from readassist.library.importers.limits import MAX_FETCHED_BYTES, MAX_PATIENT_SECONDS
 from readassist.library.models import Visibility
 
 
 class Command(BaseCommand):
     help = (
         "Add articles from text, Markdown, HTML, Word, PDF, EPUB and CSV files, "
-        "MediaWiki dumps, and folders of them."
+        "MediaWiki dumps, feeds, folders of them, and web addresses."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("places", nargs="+", metavar="PATH_OR_URL")
         parser.add_argument("--source", default="", help="who to credit, if the file does not say")
         parser.add_argument("--licence", default="", help="the licence, if the file does not say")
         parser.add_argument("--owner", metavar="USERNAME", help="default: the site")
@@ -32,14 +38,40 @@ class Command(BaseCommand):
         self.source, self.licence = options["source"], options["licence"]
         self.owner = _owner(options["owner"], required=options["private"])
         self.visibility = Visibility.PRIVATE if options["private"] else Visibility.PUBLIC
-        counts = Counter(
-            self._import(found) for path in options["paths"] for found in find_articles(path)
-        )
+        counts = self.counts = Counter[str]()
+        for place in options["places"]:
+            for found in self._find(place):
+                counts[self._import(found)] += 1
         self.stdout.write(
             f"{counts['imported']} imported, {counts['skipped']} skipped, {counts['failed']} failed"
         )
         if counts["failed"]:
             sys.exit(1)
+
+    def _find(self, place: str) -> Iterator[Found]:
+        if "://" not in place:
+            yield from find_articles(Path(place), self._read_feed)
+            return
+        try:
+            fetched = fetch(place, most_bytes=MAX_FETCHED_BYTES, seconds=MAX_PATIENT_SECONDS)
+            if is_feed(fetched.content):
+                charset = fetched.description.get_content_charset()
+                yield from self._read_feed(fetched.content, place, fetched.url, charset)
+            else:
+                yield from read_fetched(fetched, place)
+        except InputError as error:
+            yield Found(place, error)
+
+    def _read_feed(
+        self, content: bytes, name: str, address: str = "", charset: str | None = None
+    ) -> Iterator[Found]:
+        entries = read_feed(content, address, charset).entries
+        if not entries:
+            raise InputError("the feed has no entries")
+        is_private = self.visibility == Visibility.PRIVATE
+        new = not_imported(entries, self.owner if is_private else None)
+        self.counts["skipped"] += len(entries) - len(new)
+        return (read_entry(entry, name) for entry in new)
 
     def _import(self, found: Found) -> str:
         draft = found.content
