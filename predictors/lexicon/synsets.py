@@ -21,7 +21,8 @@ class Synset(NamedTuple):
     """`words` keep their capitals. `is_person` means one person, real or not, and no occupation.
 
     `frames` are a verb's sentence patterns, and `related` has the id of each synset it points to.
-    `usages` are those among them that label it, such as slang.
+    `usages` are those among them that label it, such as slang. `field` numbers its broad class,
+    such as foods or verbs of motion.
     """
 
     pos: str
@@ -33,6 +34,7 @@ class Synset(NamedTuple):
     frames: frozenset[int]
     related: tuple[str, ...]
     usages: tuple[str, ...]
+    field: int
 
     @property
     def takes_object(self) -> bool:
@@ -75,6 +77,7 @@ def parse(line: str, pos: str) -> Synset:
         frames=frozenset(_frames(head) if pos == "VERB" else ()),
         related=tuple(f"{to}-{letter.replace('s', 'a')}" for to, letter in _POINTER.findall(head)),
         usages=tuple(f"{to}-n" for to in _USAGE.findall(head)),
+        field=int(file),
     )
 
 

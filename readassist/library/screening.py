@@ -34,6 +34,7 @@ _SIGNS = {
         "fetish grope indecent lewd naked nude nudity obscene sex sexual sexually",
     ),
 }
+SIGN_WORDS = frozenset(word for signs in _SIGNS.values() for word in signs.sure | signs.weak)
 # One sure word is enough. A weak one counts double at the start, where a story says what it is.
 _ENOUGH, _OPENING_TOKENS = 4, 50
 

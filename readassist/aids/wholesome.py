@@ -1,0 +1,36 @@
+"""Which words may be put before children out of the blue. The lists of words are model-written."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from predictors.lexicon import wordnet
+from predictors.lexicon.nearness import meanings
+from predictors.lexicon.sentiment import valence
+from readassist.dictionary.offence import has_coarse_synonyms, is_offensive
+from readassist.library.screening import SIGN_WORDS
+
+# What the rules below let through, and a few scraps of words such as `ness`.
+_UNFIT = Path(__file__).parent / "data" / "unfit.txt"
+_MOST_UNPLEASANT = -2.3
+_SEXUAL = re.compile(r"\b(sex|erotic|genital|copulat|intercourse|prostitut|obscen|lewd|lust)")
+_GRIM = re.compile(
+    r"\b(kill|murder|tortur|violen|weapon|firearm|guns?\b|bomb|explosive|death|dead\b|corpse"
+    r"|narcotic|alcoholic|liquor)"
+)
+
+
+def is_wholesome(lemma: str, pos: str) -> bool:
+    """Nothing rude in any sense, nothing sexual in its commoner ones, nothing grim in the first."""
+    if lemma in SIGN_WORDS or lemma in _unfit() or valence(lemma) < _MOST_UNPLEASANT:
+        return False
+    every = (synset for tag in wordnet.FILE_SUFFIXES for synset in meanings(lemma, tag))
+    if any(is_offensive(lemma, synset) or has_coarse_synonyms(synset) for synset in every):
+        return False
+    definitions = [synset.definition for synset in meanings(lemma, pos)]
+    return not any([*map(_SEXUAL.search, definitions[:3]), *map(_GRIM.search, definitions[:1])])
+
+
+@cache
+def _unfit() -> frozenset[str]:
+    return frozenset(_UNFIT.read_text(encoding="utf-8").split())
