@@ -88,3 +88,16 @@ def test_a_failure_names_its_cause(web, answer, cause):
     error = read(web.page("/a", **answer))
     assert isinstance(error, InputError)
     assert cause in str(error)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"kind": "text/html; charset=zlib"},
+        {"kind": "text/html; charset=idna"},
+        {"kind": 'text/html; charset="a\0b"'},
+        {"Content_Disposition": "attachment; filename*=nonsense''%00%ff/.."},
+    ],
+)
+def test_nonsense_in_a_header_does_not_spoil_a_good_page(web, headers):
+    assert read(web.page("/a", PAGE, **headers)).body == STORY

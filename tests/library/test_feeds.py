@@ -145,6 +145,7 @@ def test_an_ambiguous_date_is_not_guessed():
     [
         (RSS[:-90], "cut short"),
         (rss(), "no entries"),
+        (rss(item("&#xD800;")), "damaged"),
         ("<html><p>Not found", "not an RSS or Atom feed"),
         ('<!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>', "XML entities"),
     ],

@@ -12,7 +12,11 @@ from readassist.library.importers.feeds import is_feed
 from readassist.library.importers.fetching import Fetched, fetch
 from readassist.library.importers.files import read_articles
 from readassist.library.importers.found import Found
-from readassist.library.importers.limits import MAX_FETCH_SECONDS, MAX_FETCHED_BYTES
+from readassist.library.importers.limits import (
+    MAX_FETCH_SECONDS,
+    MAX_FETCHED_BYTES,
+    refusing_damage,
+)
 from readassist.library.importers.sources import credit, full_address, host_of, link_to
 
 _SUFFIXES = {
@@ -43,11 +47,13 @@ def read_address(url: str, *, seconds: float = MAX_FETCH_SECONDS) -> Iterator[Fo
 
 def read_fetched(fetched: Fetched, place: str) -> Iterator[Found]:
     try:
-        name, content = _as_file(fetched)
+        with refusing_damage("what its server says"):
+            name, content = _as_file(fetched)
+            results = list(read_articles(name, content))
     except InputError as error:
         yield Found(place, error)
         return
-    for found in read_articles(name, content):
+    for found in results:
         result = found.content
         if isinstance(result, Draft):
             result = _credited(result, fetched.url)

@@ -48,6 +48,13 @@ class Interrupted(InputError):
     """The network failed or was too slow, so another try may succeed."""
 
 
+def may_pass(error: InputError) -> bool:
+    """Whether the same request could succeed later."""
+    if isinstance(error, Refused):
+        return error.status in (408, 429) or error.status >= 500
+    return isinstance(error, Interrupted)
+
+
 @dataclass(frozen=True)
 class Fetched:
     """`url` is where the redirects ended."""

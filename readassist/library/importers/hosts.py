@@ -60,5 +60,5 @@ def _resolve_within(host: str, seconds: float) -> list[str]:
     except Empty:
         raise TimeoutError from None
     if not addresses:
-        raise InputError(f"the name {host} cannot be found; check the address and the network")
+        raise socket.gaierror(socket.EAI_NONAME, f"the name {host} cannot be found")
     return addresses
