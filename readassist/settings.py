@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "readassist.shelf",
     "readassist.summaries",
     "readassist.progress",
+    "readassist.gathering",
     "readassist.training",
     "readassist.research",
     # Last, so that the administrator's link is the last thing that start-up prints.
@@ -101,6 +102,7 @@ CELERY_BEAT_SCHEDULE = {
     "fetch-glosses": {"task": "readassist.dictionary.tasks.fetch_glosses", "schedule": 15},
     "add-pasted": {"task": "readassist.shelf.tasks.add_pasted", "schedule": 15},
     "review-summaries": {"task": "readassist.summaries.tasks.review_waiting", "schedule": 15},
+    "gather": {"task": "readassist.gathering.tasks.gather", "schedule": 15},
     "retrain-nightly": {
         "task": "readassist.training.tasks.retrain_if_due",
         "schedule": crontab(hour=2, minute=30),

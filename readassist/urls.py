@@ -12,5 +12,6 @@ urlpatterns = [
     path("", include("readassist.progress.urls")),
     path("", include("readassist.accounts.urls")),
     path("", include("readassist.training.urls")),
+    path("", include("readassist.gathering.urls")),
     path("healthz", login_not_required(healthz)),
 ]

@@ -14,6 +14,7 @@ from readassist.settings import DATABASES, STORAGES  # noqa: E402
 TEMPORARY_HOME = True
 SECRET_KEY = "only for tests"
 GLOSSES_URL = ""
+WIKINEWS_URL = ""
 PRIVATE_HOSTS = []
 QUEUE_IN_POSTGRES = False
 CELERY_BROKER_URL = "memory://"

@@ -25,6 +25,11 @@ _glosses = os.environ.get("READASSIST_GLOSSES_URL") or (
 )
 GLOSSES_URL = "" if _glosses.lower() == "off" else _glosses
 
+_wikinews = os.environ.get("READASSIST_WIKINEWS_URL") or (
+    "https://dumps.wikimedia.org/enwikinews/latest/enwikinews-latest-pages-articles.xml.bz2"
+)
+WIKINEWS_URL = "" if _wikinews.lower() == "off" else _wikinews
+
 PRIVATE_HOSTS = os.environ.get("READASSIST_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
 CONTACT = " ".join(os.environ.get("READASSIST_CONTACT", "").split())
 if not CONTACT.isascii():

@@ -28,7 +28,7 @@ class Site:
         inherited = {k: v for k, v in os.environ.items() if k not in DEVELOPER_VARIABLES}
         # Most tests have no use for the half a minute that the encoder spends on the samples.
         own = {"READASSIST_HOME": str(self.home), "READASSIST_ENCODER": "off"}
-        own["READASSIST_GLOSSES_URL"] = "off"
+        own["READASSIST_GLOSSES_URL"] = own["READASSIST_WIKINEWS_URL"] = "off"
         self.env = {**inherited, **own, **(env or {})}
         self.process: subprocess.Popen[bytes] | None = None
 
