@@ -1,10 +1,12 @@
-"""Text that a learner types."""
+"""What people type and upload."""
 
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 
 class LimitedText(forms.CharField):
@@ -21,6 +23,23 @@ class LimitedText(forms.CharField):
             numbers = {"count": f"{len(text):,}", "most": f"{self.longest:,}"}
             raise forms.ValidationError(message % numbers)
         return text
+
+
+class LimitedFile(forms.FileField):
+    """The page checks the size too, so that a large file is refused before it is sent."""
+
+    def __init__(self, most_bytes: int, accept: str, **options: Any) -> None:
+        self.most_bytes = most_bytes
+        self.too_large = format_lazy(
+            gettext_lazy("This file is over {} MB. Please use a part of it."), most_bytes // 2**20
+        )
+        limits = {"accept": accept, "data-most-bytes": most_bytes, "data-too-large": self.too_large}
+        super().__init__(widget=forms.FileInput(limits), **options)
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value and value.size > self.most_bytes:
+            raise forms.ValidationError(self.too_large)
 
 
 def search_text(request: HttpRequest, name: str = "q") -> str:

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "readassist.progress",
     "readassist.gathering",
     "readassist.training",
+    "readassist.classrooms",
     "readassist.research",
     # Last, so that the administrator's link is the last thing that start-up prints.
     "readassist.accounts",
@@ -101,6 +102,7 @@ CELERY_BEAT_SCHEDULE = {
     "prepare-aids": {"task": "readassist.aids.tasks.prepare_pending", "schedule": 5},
     "fetch-glosses": {"task": "readassist.dictionary.tasks.fetch_glosses", "schedule": 15},
     "add-pasted": {"task": "readassist.shelf.tasks.add_pasted", "schedule": 15},
+    "serve-teachers": {"task": "readassist.classrooms.tasks.serve_teachers", "schedule": 15},
     "review-summaries": {"task": "readassist.summaries.tasks.review_waiting", "schedule": 15},
     "gather": {"task": "readassist.gathering.tasks.gather", "schedule": 15},
     "retrain-nightly": {

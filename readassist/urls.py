@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("readassist.vocabulary.urls")),
     path("", include("readassist.summaries.urls")),
     path("", include("readassist.progress.urls")),
+    path("", include("readassist.classrooms.urls")),
     path("", include("readassist.accounts.urls")),
     path("", include("readassist.training.urls")),
     path("", include("readassist.gathering.urls")),

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 # Universal tags of the words that DLU labels, which include names.
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
+# The lemma of the tokens that say whose turn it is in a dialogue.
+SPEAKER = "<speaker>"
 
 
 @dataclass(frozen=True, slots=True)

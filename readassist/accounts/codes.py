@@ -2,14 +2,20 @@
 
 import hashlib
 import secrets
+import textwrap
 
 # No 0, O, 1, I or L, which are easily confused on paper.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 
 
-def new_code() -> str:
-    """Four groups of four characters: 79 bits."""
-    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+def new_code(groups: int = 4) -> str:
+    """Groups of four characters, each worth nearly 20 bits."""
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(groups))
+
+
+def as_issued(typed: str) -> str:
+    """A code in whatever case and spacing, as `new_code` would write it."""
+    return "-".join(textwrap.wrap("".join(filter(str.isalnum, typed)).upper(), 4))
 
 
 def digest(code: str) -> str:

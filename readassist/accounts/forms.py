@@ -8,7 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.languages import language_choices
-from readassist.accounts.models import Level, User
+from readassist.accounts.models import INVITED_ROLES, Level, User
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -65,6 +65,12 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
         model = User
         fields = ["l1", "cefr_self", "under_16"]
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.instance.is_class_account:
+            self.fields["under_16"].disabled = True
+            self.fields["under_16"].help_text = _("Your teacher can change this.")
+
     @transaction.atomic
     def save(self, commit: bool = True) -> User:
         user: User = super().save()
@@ -93,6 +99,24 @@ class SignUpForm(ProfileForm):
     def save(self, commit: bool = True) -> User:
         self.instance.set_password(self.cleaned_data["password"])
         return super().save()
+
+
+class StaffSignUpForm(SignUpForm):
+    """Teachers and researchers are not asked how well they read."""
+
+    ASSUMED = {"cefr_self": Level.C2, "under_16": False, "l1": "", "research": False}
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, initial=self.ASSUMED)
+        for name in self.ASSUMED:
+            self.fields[name].disabled = True
+
+
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(
+        label=_("Role"), choices=[(role.value, role.label) for role in INVITED_ROLES]
+    )
+    note = forms.CharField(label=_("Who is it for?"), max_length=80)
 
 
 class SignInForm(AuthenticationForm):

@@ -7,12 +7,16 @@ from readassist.accounts import codes
 from readassist.accounts.models import Invitation, Role, User
 
 
+def invite(role: str, note: str = "") -> str:
+    """The path of a new invitation, which cannot be read again later."""
+    token = secrets.token_hex(16)
+    Invitation.objects.create(digest=codes.digest(token), role=role, note=note)
+    return reverse("accept-invitation", args=[token])
+
+
 def announce_administrator_link(base_url: str, say: Callable[[str], None], **_: object) -> None:
     """Until the site has an administrator, each start prints a link that replaces the last."""
     if User.objects.filter(role=Role.ADMINISTRATOR).exists():
         return
-    token = secrets.token_hex(16)
     Invitation.objects.filter(role=Role.ADMINISTRATOR).delete()
-    Invitation.objects.create(digest=codes.digest(token), role=Role.ADMINISTRATOR)
-    link = base_url + reverse("accept-invitation", args=[token])
-    say(f"Create the administrator with this one-time link: {link}")
+    say(f"Create the administrator with this one-time link: {base_url}{invite(Role.ADMINISTRATOR)}")

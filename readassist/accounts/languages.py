@@ -1,5 +1,7 @@
 """The first languages that a learner can choose from, by ISO 639 code."""
 
+from functools import cache
+
 from django.conf.locale import LANG_INFO
 
 # Widely spoken languages that Django lacks, or lists only by script or written standard.
@@ -34,3 +36,9 @@ def language_choices() -> list[tuple[str, str]]:
         for code, (english, own) in names.items()
     }
     return sorted(labels.items(), key=lambda choice: choice[1])
+
+
+@cache
+def language_name(code: str) -> str:
+    """In English."""
+    return dict(language_choices()).get(code, code).partition(" – ")[0]

@@ -1,12 +1,13 @@
 import secrets
 import unicodedata
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -28,8 +29,15 @@ class Level(models.TextChoices):
 
 
 class Role(models.TextChoices):
-    LEARNER = "learner"
-    ADMINISTRATOR = "administrator"
+    LEARNER = "learner", _("Learner")
+    TEACHER = "teacher", _("Teacher")
+    RESEARCHER = "researcher", _("Researcher")
+    ADMINISTRATOR = "administrator", _("Administrator")
+
+
+TEACHING_ROLES = (Role.TEACHER, Role.ADMINISTRATOR)
+INVITED_ROLES = (Role.TEACHER, Role.RESEARCHER)
+INVITATION_LASTS = timedelta(days=14)
 
 
 class UserManager(BaseUserManager["User"]):
@@ -59,6 +67,8 @@ class User(AbstractBaseUser):
     cefr_estimated = models.CharField(max_length=2, choices=Level, blank=True)
     under_16 = models.BooleanField()
     highlights_on = models.BooleanField(default=True)
+    # Made from a roster, so a teacher vouches for the age and can reset the password.
+    is_class_account = models.BooleanField(default=False)
     is_simulated = models.BooleanField(default=False)
     # Stands for the person in exports, and says nothing about them.
     research_id = models.CharField(max_length=16, unique=True, default=new_research_id)
@@ -75,6 +85,10 @@ class User(AbstractBaseUser):
     @property
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
+
+    @property
+    def can_teach(self) -> bool:
+        return self.role in TEACHING_ROLES
 
     @property
     def agreed_to_research(self) -> bool:
@@ -117,12 +131,27 @@ class ResearchConsent(models.Model):
         return f"{'yes' if self.agreed else 'no'} to notice {self.notice_version}"
 
 
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def valid(self) -> "InvitationQuerySet":
+        """The administrator's lasts until the next start replaces it."""
+        is_recent = Q(created_at__gt=timezone.now() - INVITATION_LASTS)
+        return self.filter(is_recent | Q(role=Role.ADMINISTRATOR))
+
+
 class Invitation(models.Model):
-    """A link that creates one account with a role. Using it deletes it."""
+    """A link that gives one account a role. Using it deletes it."""
 
     digest = models.CharField(max_length=64, unique=True)
     role = models.CharField(max_length=20, choices=Role)
+    # Whom it is for, as a reminder to the administrator.
+    note = models.CharField(max_length=80, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = InvitationQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"invitation for one {self.role}"
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + INVITATION_LASTS

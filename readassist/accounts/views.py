@@ -4,6 +4,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from readassist.accounts import codes
@@ -14,8 +16,9 @@ from readassist.accounts.forms import (
     ProfileForm,
     RecoveryForm,
     SignUpForm,
+    StaffSignUpForm,
 )
-from readassist.accounts.models import Invitation, Role, User
+from readassist.accounts.models import INVITED_ROLES, Invitation, Role, User
 
 
 @login_not_required
@@ -26,14 +29,26 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @transaction.atomic
 def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = Invitation.objects.select_for_update().filter(digest=codes.digest(token)).first()
-    if invitation is None:
+    invitations = Invitation.objects.valid().select_for_update()
+    if (invitation := invitations.filter(digest=codes.digest(token)).first()) is None:
         return render(request, "accounts/invitation_used.html", status=404)
+    if "keep_account" in request.POST and _can_be_promoted(request):
+        User.objects.filter(pk=signed_in(request).pk).update(role=invitation.role)
+        invitation.delete()
+        messages.success(request, _("Your role is now: %s.") % invitation.get_role_display())
+        return redirect("home")
     return _create_account(request, invitation)
 
 
+def _can_be_promoted(request: HttpRequest) -> bool:
+    """Not a class account, whose password a teacher can reset."""
+    user = request.user
+    return isinstance(user, User) and user.role == Role.LEARNER and not user.is_class_account
+
+
 def _create_account(request: HttpRequest, invitation: Invitation | None) -> HttpResponse:
-    form = SignUpForm(request.POST or None)
+    is_staff = invitation is not None and invitation.role in INVITED_ROLES
+    form = (StaffSignUpForm if is_staff else SignUpForm)(request.POST or None)
     if form.is_valid():
         form.instance.role = invitation.role if invitation else Role.LEARNER
         try:
@@ -44,7 +59,13 @@ def _create_account(request: HttpRequest, invitation: Invitation | None) -> Http
             if invitation:
                 invitation.delete()
             return _sign_in_with_new_code(request, user, user.issue_recovery_code())
-    return render(request, "accounts/sign_up.html", {"form": form, "invitation": invitation})
+    context = {
+        "form": form,
+        "invitation": invitation,
+        "is_staff": is_staff,
+        "can_keep_account": invitation and _can_be_promoted(request),
+    }
+    return render(request, "accounts/sign_up.html", context)
 
 
 @login_not_required
@@ -71,12 +92,19 @@ def _set_password(
 def _sign_in_with_new_code(request: HttpRequest, user: User, code: str) -> HttpResponse:
     login(request, user)
     request.session["recovery_code"] = code
-    return redirect("recovery-code")
+    onward = _onward(request)
+    return redirect(reverse("recovery-code", query={"next": onward} if onward else None))
+
+
+def _onward(request: HttpRequest) -> str:
+    """The page of this site that led to signing up, such as a class's link."""
+    address = request.GET.get("next", "")
+    return address if url_has_allowed_host_and_scheme(address, allowed_hosts=None) else ""
 
 
 def recovery_code(request: HttpRequest) -> HttpResponse:
     code = request.session.pop("recovery_code", None)
-    return render(request, "accounts/recovery_code.html", {"code": code})
+    return render(request, "accounts/recovery_code.html", {"code": code, "next": _onward(request)})
 
 
 def profile(request: HttpRequest) -> HttpResponse:

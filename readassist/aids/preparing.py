@@ -3,7 +3,7 @@
 from functools import cache
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce, TruncDate
 
 from predictors.arrays import Floats
@@ -17,7 +17,7 @@ from readassist.aids.models import HARD, Aids, Example
 from readassist.aids.sentences import index_sentences
 from readassist.aids.signals import aids_prepared
 from readassist.aids.toolkit import Toolkit
-from readassist.library.models import Article, ArticleVersion
+from readassist.library.models import Article, ArticleVersion, Visibility
 from readassist.scoring.models import pack
 from readassist.scoring.serving import shipped_scores
 
@@ -58,11 +58,17 @@ def prepare(version: ArticleVersion, toolkit: Toolkit) -> None:
 
 
 def pending(*recipes: str) -> QuerySet[Article]:
-    """The articles that none of these recipes has prepared: those opened first, then the newest."""
-    opened = ArticleVersion.objects.filter(pk=OuterRef("current_version"), readings__isnull=False)
+    """The articles that none of these recipes has prepared.
+
+    Those for a class come first, then those that someone has opened, then the newest.
+    """
+    version = ArticleVersion.objects.filter(pk=OuterRef("current_version"))
+    assigned = Exists(version.filter(assignments__isnull=False))
+    opened = Exists(version.filter(readings__isnull=False))
+    for_class = ExpressionWrapper(assigned | Q(visibility=Visibility.CLASSES), BooleanField())
     day = Coalesce("published", TruncDate("added_at"))
     waiting = Article.objects.on_shelf().exclude(current_version__aids__recipe__in=recipes)
-    return waiting.order_by(Exists(opened).desc(), day.desc(), "-pk")
+    return waiting.order_by(for_class.desc(), opened.desc(), day.desc(), "-pk")
 
 
 def _graded(version: ArticleVersion, document: Document, scores: Floats, logits: Floats) -> Aids:

@@ -20,7 +20,7 @@ def fetch_glosses() -> None:
         return
     due = GlossSet.objects.exclude(problem="").filter(tried_at__lt=timezone.now() - RETRY_AFTER)
     settled = GlossSet.objects.exclude(pk__in=due).values("language")
-    waiting = User.objects.filter(l1__in=PINNED).exclude(l1__in=settled)
+    waiting = User.objects.filter(l1__in=PINNED, is_simulated=False).exclude(l1__in=settled)
     for language in waiting.values_list("l1", flat=True).distinct():
         try:
             add_glosses(language)

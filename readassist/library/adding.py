@@ -1,8 +1,9 @@
 """Putting a text into the library."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
@@ -12,6 +13,7 @@ from django.utils.text import Truncator
 
 from predictors.errors import InputError
 from predictors.text import ANALYSER_VERSION, Document, analyse, normalise
+from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.accounts.models import User
 from readassist.library.models import (
     Article,
@@ -42,6 +44,16 @@ class Draft:
     level: str = ""
     is_sample: bool = False
     topics: tuple[str, ...] = ()
+    # None leaves it to the look of the text.
+    is_dialogue: bool | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"published": self.published and self.published.isoformat()}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Draft":
+        published = fields["published"] and date.fromisoformat(fields["published"])
+        return replace(cls(**fields), published=published, topics=tuple(fields["topics"]))
 
 
 def add_article(
@@ -50,10 +62,10 @@ def add_article(
     """The new article, or None if its readers already have this text."""
     _check(draft)
     copies = copies_of(draft.body, None if visibility == Visibility.PUBLIC else owner)
-    if copies.exists():
+    if visibility != Visibility.CLASSES and copies.exists():
         return None
     article = Article(
-        title=" ".join(normalise(draft.title).split()),
+        title=_title(draft),
         owner=owner,
         visibility=visibility,
         source=draft.source,
@@ -61,6 +73,7 @@ def add_article(
         licence=draft.licence,
         published=draft.published,
         level=draft.level,
+        is_dialogue=_is_dialogue(draft),
         is_sample=draft.is_sample,
         fingerprint=_fingerprint(draft.body),
     )
@@ -77,9 +90,20 @@ def add_article(
     return article
 
 
+@transaction.atomic
+def edit_article(article: Article, draft: Draft) -> None:
+    """Give it the draft's title and text. Its credit stays."""
+    _check(draft)
+    article.title, article.is_dialogue = _title(draft), _is_dialogue(draft)
+    article.fingerprint = _fingerprint(draft.body)
+    article.save(update_fields=["title", "is_dialogue", "fingerprint"])
+    save_version(article, draft.body, starts_with_title=draft.title_in_text)
+
+
 def copies_of(body: str, reader: User | None) -> ArticleQuerySet:
     """Those that make another copy needless, for one reader or for the public."""
-    copies = Article.objects.visible_to(reader).filter(fingerprint=_fingerprint(body))
+    copies = Article.objects.visible_to(reader).exclude(visibility=Visibility.CLASSES)
+    copies = copies.filter(fingerprint=_fingerprint(body))
     return copies.exclude(is_archived=True, visibility=Visibility.PUBLIC) if reader else copies
 
 
@@ -87,8 +111,11 @@ def save_version(
     article: Article, body: str, *, starts_with_title: bool, topics: tuple[str, ...] = ()
 ) -> None:
     """Freeze a text as the article's current version. Earlier readings keep theirs."""
-    body = normalise(body)
-    document = analyse(f"{article.title}\n\n{body}" if starts_with_title else body)
+    title = article.title if starts_with_title else ""
+    if article.is_dialogue:
+        document = analyse_dialogue(body, title)
+    else:
+        document = analyse(f"{title}\n\n{normalise(body)}" if title else body)
     version = ArticleVersion.objects.create(
         article=article,
         text=document.text,
@@ -96,7 +123,7 @@ def save_version(
         analyser_version=ANALYSER_VERSION,
         starts_with_title=starts_with_title,
         word_count=_word_count(document),
-        lead=_lead(body),
+        lead=_lead(document.text.removeprefix(title).lstrip()),
     )
     article.current_version, article.topics = version, list(topics) or topics_of(document)
     if not article.flags_corrected:
@@ -126,6 +153,14 @@ def _check(draft: Draft) -> None:
             URLValidator(schemes=["http", "https"])(draft.url)
         except ValidationError:
             raise InputError(f"{draft.url!r} is not an http or https address") from None
+
+
+def _title(draft: Draft) -> str:
+    return " ".join(normalise(draft.title).split())
+
+
+def _is_dialogue(draft: Draft) -> bool:
+    return is_dialogue(draft.body) if draft.is_dialogue is None else draft.is_dialogue
 
 
 def _fingerprint(body: str) -> str:

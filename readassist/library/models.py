@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 from django.contrib.postgres.fields import ArrayField
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from predictors.text import Document, Token
 from readassist.accounts.models import Level, User
+from readassist.library import seams
 
 # The order of a token's values in `ArticleVersion.tokens`.
 _TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
@@ -15,6 +17,7 @@ _TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
 
 class Visibility(models.TextChoices):
     PUBLIC = "public"
+    CLASSES = "classes"
     PRIVATE = "private"
 
 
@@ -41,20 +44,30 @@ class Flag(models.TextChoices):
 NEWEST_FIRST = (F("published").desc(nulls_last=True), F("id").desc())
 
 
+def _id_of(user: User | int) -> int:
+    return user.pk if isinstance(user, User) else user
+
+
+def _any_of(rules: Iterable[Callable[[int], Q]], user: User | int) -> Q:
+    return Q(*(rule(_id_of(user)) for rule in rules), _connector=Q.OR)
+
+
 class ArticleQuerySet(models.QuerySet["Article"]):
     def visible_to(self, user: User | int | None) -> "ArticleQuerySet":
         """The guard on every use of an article's text. `None` stands for the public."""
         public = Q(visibility=Visibility.PUBLIC)
-        return self.filter(public if user is None else public | Q(owner=user))
+        if user is None:
+            return self.filter(public)
+        return self.filter(public | Q(owner=user) | _any_of(seams.shared, user))
 
     def on_shelf(self) -> "ArticleQuerySet":
         return self.filter(is_archived=False)
 
     def offered_to(self, user: User | int) -> "ArticleQuerySet":
         """What the site may put before someone unasked: in the library, or as an example."""
-        person = User.objects.filter(pk=user.pk if isinstance(user, User) else user)
-        is_fit = Q(flags=[]) | Q(owner=user) | Exists(person.filter(under_16=False))
-        return self.visible_to(user).on_shelf().filter(is_fit)
+        adult = User.objects.filter(pk=_id_of(user), under_16=False, is_class_account=False)
+        is_fit = Q(visibility=Visibility.PUBLIC) & (Q(flags=[]) | Exists(adult))
+        return self.on_shelf().filter(is_fit | Q(owner=user) | _any_of(seams.chosen, user))
 
     def for_cards(self) -> "ArticleQuerySet":
         return self.annotate(
@@ -85,6 +98,7 @@ class Article(models.Model):
     # Null until it is screened. An edit screens it again, unless an administrator corrected it.
     flags = ArrayField(models.CharField(max_length=20, choices=Flag), null=True)
     flags_corrected = models.BooleanField(default=False)
+    is_dialogue = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False)
     is_archived = models.BooleanField(default=False)
     # Of the text without its title, to recognise it under another title or address.
@@ -105,6 +119,8 @@ class Article(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["fingerprint", "owner", "visibility"],
+                # A teacher may keep several editions of a text, and edit one into another.
+                condition=~Q(visibility=Visibility.CLASSES),
                 nulls_distinct=False,
                 name="one_copy_of_a_text",
             ),
@@ -132,6 +148,10 @@ class ArticleVersion(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.pk} of article {self.article_id}"
+
+    @property
+    def body(self) -> str:
+        return self.text.partition("\n\n")[2] if self.starts_with_title else self.text
 
     @cached_property
     def document(self) -> Document:

@@ -1,5 +1,6 @@
 """What the check in force says about a learner today."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -24,9 +25,21 @@ class Result(NamedTuple):
 
 
 def result_of(learner_id: int, now: datetime) -> Result | None:
-    if (row := _in_force.first(learner_id)) is None:
-        return None
-    check_id, level, finished_at = row
+    row = _in_force.first(learner_id)
+    return _faded(*row, now=now) if row else None
+
+
+def results_of(learner_ids: Collection[int], now: datetime) -> dict[int, Result]:
+    """For those who have one."""
+    checks = Check.objects.filter(learner__in=learner_ids, is_trusted=True)
+    newest = checks.order_by("learner", "-number").distinct("learner")
+    return {
+        row.learner_id: _faded(row.pk, row.cefr_self, row.finished_at or now, now=now)
+        for row in newest
+    }
+
+
+def _faded(check_id: int, level: str, finished_at: datetime, *, now: datetime) -> Result:
     evidence, likelihood = _when_fresh(check_id, level)
     weight = 0.5 ** ((now - finished_at) / HALF_LIFE)
     faded = evidence._replace(clicks=weight * evidence.clicks, seen=weight * evidence.seen)

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 
+from predictors.arrays import Floats
 from predictors.lookup.cohorts import count_labels, lookup_rate
 from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
 from readassist.accounts.models import User
@@ -76,12 +77,16 @@ def rate_of(learner: User) -> float | None:
 
 def history(learner: User, model_id: int, cohort: int) -> list[Observation]:
     """The learner's latest readings as this model scores them, oldest first."""
-    return [
-        Observation(
-            logits=unpack(logits),
-            labels=np.frombuffer(labels, dtype=np.int8),
-            lemmas=np.frombuffer(lemmas, dtype="<u4"),
-            highlighted=np.frombuffer(highlighted, dtype=bool),
-        )
-        for logits, labels, lemmas, highlighted in reversed(_recent(learner.pk, model_id, cohort))
-    ]
+    rows = reversed(_recent(learner.pk, model_id, cohort))
+    return [observation(unpack(logits), *arrays) for logits, *arrays in rows]
+
+
+def observation(logits: Floats, *columns: bytes | memoryview) -> Observation:
+    """From the arrays of an `Evidence` row."""
+    labels, lemmas, highlighted = columns
+    return Observation(
+        logits=logits,
+        labels=np.frombuffer(labels, dtype=np.int8),
+        lemmas=np.frombuffer(lemmas, dtype="<u4"),
+        highlighted=np.frombuffer(highlighted, dtype=bool),
+    )

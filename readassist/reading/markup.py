@@ -1,6 +1,6 @@
 """An article's text as HTML in which every word can be clicked."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from predictors.text import Document
+from predictors.text.document import SPEAKER
 from readassist.library.models import document_of
 
 
@@ -21,10 +22,18 @@ class Plain(NamedTuple):
 
 def paragraphs(plain: Plain, highlighted: Set[int], looked_up: Set[int]) -> list[SafeString]:
     """Each paragraph's inner HTML."""
-    tokens = list(plain.tokens)
+    attributes = {}
     for index in highlighted | looked_up:
         names = ["highlight"] * (index in highlighted) + ["looked-up"] * (index in looked_up)
-        tokens[index] = tokens[index].replace('">', f'" class="{" ".join(names)}">', 1)
+        attributes[index] = f'class="{" ".join(names)}"'
+    return with_attributes(plain, attributes)
+
+
+def with_attributes(plain: Plain, attributes: Mapping[int, str]) -> list[SafeString]:
+    """Each paragraph's inner HTML. `attributes` holds HTML, by a word's position."""
+    tokens = list(plain.tokens)
+    for index, html in attributes.items():
+        tokens[index] = tokens[index].replace('">', f'" {html}>', 1)
     return [SafeString("".join(tokens[start:end])) for start, end in pairwise(plain.starts)]
 
 
@@ -42,6 +51,8 @@ def plain_html(document: Document) -> Plain:
         html = escape(token.text, quote=False)
         if token.is_word:
             html = f'<span data-i="{index}">{html}</span>'
+        elif token.lemma == SPEAKER:
+            html = f'<b class="speaker">{html}</b>'
         if token.paragraph == len(starts):
             starts.append(index)
         elif token.start > position:

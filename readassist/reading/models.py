@@ -21,6 +21,9 @@ class ReadingQuerySet(models.QuerySet["Reading"]):
         """`aids_id` is None until the reading's version has any."""
         return self.annotate(aids_id=models.F("version__aids"))
 
+    def with_is_free(self) -> "ReadingQuerySet":
+        return self.annotate(is_free=Q(conditions={}))
+
     def real_first_readings(self) -> "ReadingQuerySet":
         """A rereading says little about which words are hard, and a simulation says nothing.
 
@@ -72,6 +75,7 @@ class Reading(models.Model):
 
     objects = ReadingQuerySet.as_manager()
     aids_id: int | None  # from `with_aids`
+    is_free: bool  # from `with_is_free`
 
     class Meta:
         constraints = [

@@ -25,7 +25,7 @@ from readassist.scoring.models import pack
 
 @Compiled
 def _latest_reading(learner_id: int, article_id: int) -> QuerySet[Reading]:
-    readings = Reading.objects.filter(learner=learner_id, article=article_id)
+    readings = Reading.objects.filter(learner=learner_id, article=article_id).with_is_free()
     return readings.defer("scores", "eligible", "conditions").order_by("-number")[:1]
 
 
@@ -42,21 +42,37 @@ class SoFar(NamedTuple):
     paragraph: int = 0
 
 
-def open_article(learner: User, article: Article) -> tuple[Reading, SoFar]:
+class Terms(NamedTuple):
+    """What someone else has set for a reading. Without highlights, the learner has no switch."""
+
+    version_id: int
+    has_highlights: bool
+    conditions: dict[str, int]
+
+
+def open_article(
+    learner: User, article: Article, terms: Terms | None = None
+) -> tuple[Reading, SoFar]:
     last = _latest_reading.first(learner.pk, article.pk)
-    if last and _can_resume(last, learner, article):
+    if terms:
+        own = learner.readings.filter(article=article, conditions=terms.conditions)
+        if unfinished := own.filter(finished_at=None).order_by("number").first():
+            return unfinished, _resume(unfinished, learner)
+    elif last and _can_resume(last, learner, article):
         return last, _resume(last, learner)
-    number = last.number + 1 if last else 1
     try:
-        return _begin(learner, article, number), SoFar()
-    except IntegrityError:  # A second tab opened it at the same moment.
-        return Reading.objects.get(learner=learner, article=article, number=number), SoFar()
+        return _begin(learner, article, last.number + 1 if last else 1, terms), SoFar()
+    except IntegrityError:
+        if _latest_reading.first(learner.pk, article.pk) == last:
+            raise
+        return open_article(learner, article, terms)  # A second tab opened it at the same moment.
 
 
 def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
     """A reading keeps its highlights, so a new text or a new level needs a new reading."""
     return (
-        reading.finished_at is None
+        reading.is_free
+        and reading.finished_at is None
         and reading.version_id == article.current_version_id
         and (reading.l1, reading.cefr_self) == (learner.l1, learner.cefr_self)
     )
@@ -84,11 +100,12 @@ def _candidates(version_id: int) -> Candidates:
     return candidates_in(document_of(version_id))
 
 
-def _begin(learner: User, article: Article, number: int) -> Reading:
-    version_id = article.current_version_id
+def _begin(learner: User, article: Article, number: int, terms: Terms | None) -> Reading:
+    version_id = terms.version_id if terms else article.current_version_id
     assert version_id is not None
     model, probabilities = predict(learner, version_id)
     eligible = eligible_tokens(_candidates(version_id), probabilities, model.threshold)
+    shown = shown_tokens(eligible, seed=f"{learner.research_id}:{version_id}")
     return Reading.objects.create(
         learner=learner,
         article=article,
@@ -102,7 +119,8 @@ def _begin(learner: User, article: Article, number: int) -> Reading:
         model_id=model.pk,
         scores=pack(probabilities),
         eligible=eligible,
-        shown=shown_tokens(eligible, seed=f"{learner.research_id}:{version_id}"),
+        shown=shown if terms is None or terms.has_highlights else [],
         withholding_rate=WITHHOLDING_RATE,
-        highlights_on=learner.highlights_on,
+        highlights_on=terms.has_highlights if terms else learner.highlights_on,
+        conditions=terms.conditions if terms else {},
     )

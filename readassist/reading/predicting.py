@@ -1,13 +1,15 @@
 """One learner's chance of looking up each token of an article, or any word of some difficulty."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from django.utils import timezone
 
-from predictors.arrays import Floats
+from predictors.arrays import Floats, Integers
 from predictors.lookup.logistic import Gaussian
-from predictors.lookup.personal import Learner
+from predictors.lookup.personal import Learner, Observation
 from readassist.accounts.models import User
-from readassist.placement.results import result_of, usual_evidence
+from readassist.placement.results import Result, result_of, usual_evidence
 from readassist.reading import evidence, seams
 from readassist.scoring.serving import Served, cohort_scores, scores_to_serve, shipped
 
@@ -27,16 +29,33 @@ def predict(learner: User, version_id: int) -> tuple[Served, Floats]:
 
 
 def lookup_curve(learner: User, logits: Floats) -> Floats:
-    """For words that the learner has not met, by the shipped model's logits.
+    """For words that the learner has not met, by the shipped model's logits."""
+    model, unmet = shipped(), np.full(len(logits), -1)
+    history = evidence.history(learner, model.pk, cohort=0)
+    return cautious_chances(
+        model, learner, result_of(learner.pk, timezone.now()), logits, unmet, history
+    )
+
+
+def cautious_chances(
+    model: Served,
+    learner: User,
+    result: Result | None,
+    logits: Floats,
+    lemmas: Integers,
+    history: Sequence[Observation],
+) -> Floats:
+    """For judging how hard a text is, from no more than the check and the readings given.
 
     Without a check, a usual one for their level stands in. The model's own prior comes from few
     people below B2, and would send a beginner to texts that are far too hard.
     """
-    model, profile, unmet = shipped(), _profile(learner), np.full(len(logits), -1)
-    history = evidence.history(learner, model.pk, cohort=0)
-    if (standing := _standing(learner)) is None:
-        standing = model.population.standing(profile, usual_evidence(learner.cefr_self))
-    return model.personal.probabilities(logits, unmet, profile, history, standing)
+    profile, known = (
+        _profile(learner),
+        result.evidence if result else usual_evidence(learner.cefr_self),
+    )
+    standing = model.population.standing(profile, known)
+    return model.personal.probabilities(logits, lemmas, profile, history, standing)
 
 
 def _profile(learner: User) -> Learner:

@@ -34,6 +34,7 @@ class Outcome:
     withheld: tuple[int, ...]
     # The looked-up tokens of which the learner then said "I know this".
     known: frozenset[int]
+    paragraphs_seen: frozenset[int]
     words_read: int
     too_fast: bool
 
@@ -77,6 +78,7 @@ def replay(
         highlighted=tuple(index for index in exposed if index in shown),
         withheld=tuple(index for index in exposed if index not in shown),
         known=frozenset(known_tokens(document, steps) & clicked.keys()),
+        paragraphs_seen=frozenset(seen),
         words_read=words_seen,
         too_fast=words_seen > FASTEST_WORDS_A_MINUTE * _minutes_spent(started_at, steps),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from django.db.models import Subquery
 from django.dispatch import Signal
 
 from predictors.arrays import Floats, Integers
@@ -17,3 +18,13 @@ word_memories: list[Callable[[int, Integers, Floats], Floats]] = []
 
 # Sent with `event` when "I know this" is pressed or taken back, but not for a retry.
 word_marked = Signal()
+
+# By the name of a page that opens an article on its own terms. Each takes a learner's id, and gives
+# that page's argument for the outer query's article, or null where they read it freely.
+detours: dict[str, Callable[[int], Subquery]] = {}
+
+# Sent with `event` once it is committed, retries included, if its reading has conditions.
+logged_under_conditions = Signal()
+
+# Sent when all that is derived from the log is to be made again.
+rebuilding = Signal()

@@ -69,7 +69,7 @@ def _site_sample() -> list[tuple[Record, datetime]]:
     recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
     readings = (
         Reading.objects.real_first_readings()
-        .exclude(article__visibility=Visibility.PRIVATE)
+        .filter(article__visibility=Visibility.PUBLIC)
         .filter(Q(finished_at__isnull=False) | ~Exists(recent))
     )
     sample = list(_capped(_evidence(readings.order_by("-started_at")), MAX_LABELS // 2))

@@ -64,13 +64,13 @@ def choose(document: Document, span: range, word: Explanation) -> Choice | None:
     sentence = whole.sentence(_REACH)
     if len(words) != 1:
         entry = word.entries[0] if word.entries and word.entries[0].headword.islower() else None
-    elif word.phrases and (word.phrases[0].headword.islower() or _is_vocabulary(words[0])):
+    elif word.phrases and (word.phrases[0].headword.islower() or is_worth_learning(words[0])):
         entry = word.phrases[0]
-    elif _is_vocabulary(words[0]):
+    elif is_worth_learning(words[0]):
         entry = word.entries[0] if word.entries else None
         unlisted = bare_meaning(word.lemma, word.pos)
         meaning = meaning_of(entry, entry.senses[0]) if entry else unlisted
-        return Choice(meaning, lemma_key(words[0].lemma), _quoted(sentence, [words]))
+        return Choice(meaning, lemma_key(words[0].lemma), quoted(sentence, [words]))
     else:
         return None
     if entry is None:
@@ -80,16 +80,16 @@ def choose(document: Document, span: range, word: Explanation) -> Choice | None:
     words = [t for t in sentence.tokens if first <= t.start < end and t.is_word] or words
     is_split = entry.pos == "VERB" and len(words) > len(entry.headword.split()) == 2
     pieces = [words[:1], words[-1:]] if is_split else [words]
-    return Choice(meaning_of(entry, entry.senses[0]), key, _quoted(sentence, pieces))
+    return Choice(meaning_of(entry, entry.senses[0]), key, quoted(sentence, pieces))
 
 
-def _is_vocabulary(token: Token) -> bool:
+def is_worth_learning(token: Token) -> bool:
     is_grammar = token.pos in _GRAMMAR_TAGS or token.text.lower() in _GRAMMAR_WORDS
     is_word = len(token.text) <= LONGEST_WORD and any(map(str.isalpha, token.text))
     return is_word and not (is_grammar or token.is_name)
 
 
-def _quoted(sentence: Span, pieces: Sequence[Sequence[Token]]) -> Gap:
+def quoted(sentence: Span, pieces: Sequence[Sequence[Token]]) -> Gap:
     if has_rude_word(sentence.text):
         return Gap("", [])
     wider = sentence.sentence(1)

@@ -72,6 +72,14 @@ function csrfToken() {
     if (event.repeat && event.key === "Enter" && isSteady(event)) event.preventDefault();
   });
 
+  document.addEventListener("change", ({ target }) => {
+    if (!target.dataset.mostBytes) return;
+    const isTooLarge = target.files[0]?.size > Number(target.dataset.mostBytes);
+    target.setCustomValidity(isTooLarge ? target.dataset.tooLarge : "");
+    target.reportValidity();
+  });
+  document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
   // One word of a cloud is chosen at a time.
   document.addEventListener("click", ({ target }) => {
     for (const button of target.closest(".cloud > button")?.parentElement.children ?? []) {

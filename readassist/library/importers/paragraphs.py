@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from predictors.text import normalise
+from predictors.text.dialogue import opens_with_turn
 from readassist.library.adding import Draft
 from readassist.library.importers.dates import possible_dates, split_date_line
 from readassist.library.importers.plain import looks_like_title
@@ -42,5 +43,6 @@ def _opens_with_title(story: list[Paragraph], stated_title: str) -> bool:
     return (
         (not stated_title or stated_title.startswith(first.text))
         and looks_like_title(first.text)
+        and not opens_with_turn("\n".join(paragraph.text for paragraph in story))
         and not all(looks_like_title(paragraph.text) for paragraph in rest)
     )

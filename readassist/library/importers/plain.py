@@ -3,6 +3,7 @@
 from itertools import dropwhile, pairwise
 
 from predictors.text import normalise
+from predictors.text.dialogue import is_dialogue, opens_with_turn, with_turns_apart
 from readassist.library.adding import Draft
 from readassist.library.importers.dates import possible_dates, split_date_line
 
@@ -12,10 +13,12 @@ _WRAP_WIDTHS = range(30, 161)
 
 
 def read_plain(text: str, fallback_title: str) -> Draft:
+    if is_dialogue(text):
+        text = with_turns_apart(text)
     raw = text.lstrip().splitlines(keepends=True)
     opening = [normalise(line) for line in raw[:_LINES_EXAMINED]]
     date_line, lines = _take_date(opening)
-    title, lines = _take_title(lines)
+    title, lines = ("", lines) if opens_with_turn(text) else _take_title(lines)
     if not date_line:
         date_line, lines = _take_date(lines)
     story = "".join(raw[len(opening) - len(lines) :])

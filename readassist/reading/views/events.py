@@ -24,7 +24,7 @@ View = Callable[[HttpRequest, int], HttpResponse]
 
 @Compiled
 def _own_reading(user_id: int, reading_id: int) -> QuerySet[Reading]:
-    readings = Reading.objects.open_to(user_id).with_aids()
+    readings = Reading.objects.open_to(user_id).with_aids().with_is_free()
     return readings.filter(pk=reading_id).only("learner", "article", "version", "l1")
 
 
@@ -43,6 +43,8 @@ def records(kind: Kind) -> Callable[[Answer], View]:
             except InputError as error:
                 return HttpResponse(str(error), content_type="text/plain", status=400)
             record(event)
+            if not reading.is_free:
+                seams.logged_under_conditions.send(Event, event=event)
             return answer(reading, event)
 
         return view

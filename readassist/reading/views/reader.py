@@ -4,21 +4,23 @@ import uuid
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
 from readassist.accounts.access import signed_in
 from readassist.aids.serving import with_rough_level
 from readassist.library.models import Article
-from readassist.reading import markup
-from readassist.reading.opening import open_article
+from readassist.reading import markup, seams
+from readassist.reading.models import Reading
+from readassist.reading.opening import SoFar, open_article
 from readassist.runtime.compiled import Compiled
 
 
 @Compiled
 def _readable_article(user_id: int, article_id: int) -> QuerySet[Article]:
     shelf = Article.objects.visible_to(user_id).on_shelf()
-    return with_rough_level(shelf.for_cards()).filter(pk=article_id)
+    detours = {name: argument(user_id) for name, argument in seams.detours.items()}
+    return with_rough_level(shelf.for_cards()).filter(pk=article_id).annotate(**detours)
 
 
 @require_GET
@@ -27,14 +29,21 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
     article = _readable_article.first(learner.pk, article_id)
     if article is None:
         raise Http404
-    reading, so_far = open_article(learner, article)
+    for name in seams.detours:
+        if (argument := getattr(article, name)) is not None:
+            return redirect(name, argument)
+    context = reader_context(article, *open_article(learner, article))
+    context["highlights_on"] = learner.highlights_on
+    return render(request, "reading/reader.html", context)
+
+
+def reader_context(article: Article, reading: Reading, so_far: SoFar) -> dict[str, object]:
     plain = markup.plain_version(reading.version_id)
     paragraphs = markup.paragraphs(plain, set(reading.shown) - so_far.known, so_far.looked_up)
-    context = {
+    return {
         "article": article,
         "reading": reading,
         "paragraphs": paragraphs,
         "resume": so_far.paragraph,
         "finish_id": uuid.uuid4(),
     }
-    return render(request, "reading/reader.html", context)

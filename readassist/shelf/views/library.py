@@ -36,6 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if is_front and not only_samples:
         groups["unfinished"] = unfinished(shelf, ROW)
         groups["recommended"] = recommended(shelf, ROW)
+        context["is_front"] = True
         context["to_review"] = queue_of(learner, now).size()
         context["offer_check"] = not learner.checks.in_force().exists()
     context |= {"number": number, "has_next": len(found) > PAGE_SIZE, **shelf.cards(**groups)}

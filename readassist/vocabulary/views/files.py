@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from readassist.accounts.access import signed_in
+from readassist.downloads import download
 from readassist.vocabulary import anki, transfer, word_lists
 from readassist.vocabulary.forms import ImportForm
 
@@ -14,14 +15,14 @@ def export_csv(request: HttpRequest) -> HttpResponse:
     learner = signed_in(request)
     words = transfer.with_sentences(learner, learner.items.all())
     data = word_lists.write_csv(transfer.as_row(item, gap) for item, gap in words)
-    return _download(data, "text/csv; charset=utf-8", "csv")
+    return download(data, "readassist-words.csv")
 
 
 @require_safe
 def export_anki(request: HttpRequest) -> HttpResponse:
     learner = signed_in(request)
     data = anki.package(transfer.with_sentences(learner, learner.items.reviewable()))
-    return _download(data, "application/octet-stream", "apkg")
+    return download(data, "readassist-words.apkg")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -34,8 +35,3 @@ def import_list(request: HttpRequest) -> HttpResponse:
         context["result"] = transfer.import_rows(learner, rows)
     context["has_words"] = learner.items.exists()
     return render(request, "vocabulary/files.html", context)
-
-
-def _download(data: bytes, kind: str, suffix: str) -> HttpResponse:
-    disposition = f'attachment; filename="readassist-words.{suffix}"'
-    return HttpResponse(data, content_type=kind, headers={"Content-Disposition": disposition})

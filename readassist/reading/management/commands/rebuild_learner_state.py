@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from readassist.reading import evidence
+from readassist.reading import evidence, seams
 from readassist.reading.models import Reading
 
 
@@ -13,4 +13,5 @@ class Command(BaseCommand):
         reading_ids = list(Reading.objects.order_by("version").values_list("pk", flat=True))
         for reading_id in reading_ids:
             evidence.refresh(reading_id)
+        seams.rebuilding.send(Reading)
         self.stdout.write(f"{len(reading_ids)} readings replayed")

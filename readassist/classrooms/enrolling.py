@@ -1,0 +1,115 @@
+"""Who is in a class: joining, rosters, sign-in cards and leaving."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from predictors.errors import InputError
+from readassist.accounts import codes
+from readassist.accounts.models import User
+from readassist.classrooms.formats.roster import MOST_PUPILS, Pupil
+from readassist.classrooms.models import Classroom, Member
+
+
+class Card(NamedTuple):
+    name: str
+    username: str
+    password: str
+
+
+@transaction.atomic
+def join(classroom: Classroom, pupil: User, name: str) -> Member:
+    others = _names_in(classroom, but=pupil)
+    if classroom.teachers.contains(pupil):
+        raise InputError(_("You teach this class."))
+    if classroom.members.filter(pupil=pupil, was_removed=True).exists():
+        raise InputError(_("A teacher took you out of this class. Ask them to bring you back."))
+    if name.casefold() in others:
+        raise InputError(_("Someone in this class has this name. Please add a letter to yours."))
+    _check_room(len(others) + 1)
+    fields = {"name": name, "left_at": None}
+    return classroom.members.update_or_create(pupil=pupil, defaults=fields)[0]
+
+
+@transaction.atomic
+def enrol(classroom: Classroom, roster: Sequence[Pupil], *, under_16: bool) -> list[Card]:
+    """Make an account for each name that the class does not have yet."""
+    names = _names_in(classroom)
+    new = [pupil for pupil in roster if pupil.name.casefold() not in names]
+    _check_room(len(names) + len(new))
+    cards = []
+    for pupil in new:
+        user = User(
+            username=_free_username(pupil.name),
+            l1=pupil.l1,
+            cefr_self=pupil.level,
+            under_16=under_16,
+            is_class_account=True,
+            is_simulated=classroom.is_simulated,
+        )
+        cards.append(_card(pupil.name, user))
+        classroom.members.create(pupil=user, name=pupil.name, made_the_account=True)
+    return cards
+
+
+@transaction.atomic
+def new_cards(members: Iterable[Member]) -> list[Card]:
+    """New passwords, which end the pupils' sessions, for the accounts that their class made."""
+    cards = []
+    for member in members:
+        if member.made_the_account:
+            cards.append(_card(member.name, member.pupil))
+            member.password_reset_at = timezone.now()
+            member.save(update_fields=["password_reset_at"])
+    return cards
+
+
+def take_out(member: Member, *, by_teacher: bool) -> None:
+    member.left_at, member.was_removed = timezone.now(), by_teacher
+    member.save(update_fields=["left_at", "was_removed"])
+
+
+@transaction.atomic
+def bring_back(member: Member) -> None:
+    member.was_removed = False
+    member.save(update_fields=["was_removed"])
+    join(member.classroom, member.pupil, member.name)
+
+
+def _names_in(classroom: Classroom, but: User | None = None) -> list[str]:
+    """It locks the class, so that two requests cannot both take a name or the last place."""
+    Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
+    members = classroom.members.present().exclude(pupil=but.pk if but else 0)
+    return [name.casefold() for name in members.values_list("name", flat=True)]
+
+
+def _check_room(size: int) -> None:
+    if size > MOST_PUPILS:
+        message = _("A class can have %(most)d pupils, and this would make %(size)d.")
+        raise InputError(message % {"most": MOST_PUPILS, "size": size})
+
+
+def _card(name: str, user: User) -> Card:
+    password = codes.new_code(groups=2).lower()
+    user.set_password(password)
+    user.recovery_digest = ""
+    user.save(update_fields=["password", "recovery_digest"] if user.pk else None)
+    return Card(name, user.username, password)
+
+
+def _free_username(name: str) -> str:
+    """Easy to type on any keyboard."""
+    stem = "".join(filter(str.isalpha, slugify(name).partition("-")[0]))[:12] or "pupil"
+    digits = 3
+    while User.objects.named(username := f"{stem}{_number(digits)}").exists():
+        digits += 1
+    return username
+
+
+def _number(digits: int) -> str:
+    return "".join(secrets.choice("23456789") for _ in range(digits))

@@ -1,0 +1,124 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from predictors.text.cleaning import clean_characters
+from readassist.accounts.languages import language_choices
+from readassist.accounts.models import TEACHING_ROLES, Level, User
+from readassist.classrooms.formats.roster import LONGEST_NAME, MOST_BYTES, RosterError, read_roster
+from readassist.classrooms.models import Classroom, Member
+from readassist.forms import LimitedFile, LimitedText
+
+LEVELS = [(level.value, level.value) for level in Level]
+
+
+class Name(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=LONGEST_NAME, **options)
+
+    def to_python(self, value: Any) -> str:
+        return " ".join(clean_characters(str(super().to_python(value))).split())
+
+
+def _age_field(label: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[(True, _("Under 16")), (False, _("16 or older"))],
+        coerce=lambda value: value == "True",
+        widget=forms.RadioSelect,
+        initial=True,
+    )
+
+
+class ClassForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = Name(label=_("Name of the class"))
+    level = forms.ChoiceField(
+        label=_("Usual level"),
+        help_text=_("Forecasts use it until pupils have joined."),
+        choices=LEVELS,
+        initial=Level.B1,
+    )
+
+    class Meta:
+        model = Classroom
+        fields = ["name", "level"]
+
+
+class CoTeacherForm(forms.Form):
+    username = forms.CharField(label=_("Another teacher’s user name"), max_length=40)
+
+    def __init__(self, classroom: Classroom, *args: Any) -> None:
+        super().__init__(*args)
+        self.classroom = classroom
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        teachers = User.objects.named(username).filter(role__in=TEACHING_ROLES)
+        if (teacher := teachers.first()) is None:
+            message = _("No teacher has this user name. The administrator can invite them.")
+            raise forms.ValidationError(message)
+        if self.classroom.members.present().filter(pupil=teacher).exists():
+            raise forms.ValidationError(_("They are a pupil in this class."))
+        self.teacher = teacher
+        return username
+
+
+class JoinForm(forms.Form):
+    name = Name(label=_("Your name"), help_text=_("The name that your teacher knows you by."))
+
+
+class RosterForm(forms.Form):
+    file = LimitedFile(
+        MOST_BYTES, ".csv,.tsv,.txt,.xlsx", label=_("A CSV or xlsx file"), required=False
+    )
+    rows = LimitedText(100_000, label=_("Or paste the rows here"), required=False)
+    under_16 = _age_field(_("How old are they?"))
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        file, rows = data["file"], data["rows"]
+        if bool(file) == bool(rows):
+            raise forms.ValidationError(_("Choose a file or paste the rows, but not both."))
+        try:
+            name, content = (file.name, file.read()) if file else ("pasted.csv", rows.encode())
+            data["roster"] = read_roster(name, content)
+        except RosterError as error:
+            self.add_error("file" if file else "rows", forms.ValidationError(error.problems))
+            raise forms.ValidationError(_("Nobody was added. Please correct the list.")) from None
+        return data
+
+
+class PupilForm(forms.Form):
+    """A pupil with an account of their own sets all but the name."""
+
+    name = Name(label=_("Name"))
+    cefr_self = forms.ChoiceField(label=_("Level"), choices=LEVELS)
+    l1 = forms.ChoiceField(
+        label=_("First language"),
+        choices=[("", _("Other or not given")), *language_choices()],
+        required=False,
+    )
+    under_16 = _age_field(_("Age"))
+
+    def __init__(self, member: Member, data: Any) -> None:
+        super().__init__(data, initial={"name": member.name})
+        self.member = member
+        for name in ("cefr_self", "l1", "under_16"):
+            self.initial[name] = getattr(member.pupil, name)
+            if not member.made_the_account:
+                del self.fields[name]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        others = self.member.classroom.members.present().exclude(pk=self.member.pk)
+        if others.filter(name__iexact=name).exists():
+            raise forms.ValidationError(_("Another pupil in this class has this name."))
+        return name
+
+    def save(self) -> None:
+        profile = dict(self.cleaned_data)
+        Member.objects.filter(pk=self.member.pk).update(name=profile.pop("name"))
+        User.objects.filter(pk=self.member.pupil_id).update(**profile)

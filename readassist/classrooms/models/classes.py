@@ -1,0 +1,77 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from readassist.accounts import codes
+from readassist.accounts.models import TEACHING_ROLES, Level, User
+
+
+def new_join_code() -> str:
+    return codes.new_code(groups=2)
+
+
+class ClassroomQuerySet(models.QuerySet["Classroom"]):
+    def taught_by(self, user: User | int) -> "ClassroomQuerySet":
+        """The guard on every teacher's page."""
+        return self.filter(teachers=user, teachers__role__in=TEACHING_ROLES)
+
+    def joinable(self) -> "ClassroomQuerySet":
+        return self.filter(is_joinable=True, is_archived=False, is_simulated=False)
+
+
+class Classroom(models.Model):
+    name = models.CharField(max_length=80)
+    # Forecasts are for a usual learner of this level until the class has pupils.
+    level = models.CharField(max_length=2, choices=Level)
+    teachers = models.ManyToManyField(User, related_name="classes_taught")
+    code = models.CharField(max_length=9, unique=True, default=new_join_code)
+    is_joinable = models.BooleanField(default=True)
+    is_archived = models.BooleanField(default=False)
+    is_simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ClassroomQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def present(self) -> "MemberQuerySet":
+        return self.filter(left_at=None)
+
+    def studying(self, pupil: User | int) -> "MemberQuerySet":
+        """The guard on every pupil's page."""
+        return self.present().filter(pupil=pupil, classroom__is_archived=False)
+
+    def by_name(self) -> "MemberQuerySet":
+        return self.order_by(Lower("name"), "pk")
+
+
+class Member(models.Model):
+    """A pupil in a class. Leaving keeps the row, so that their work is there if they return."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="members", db_index=False)
+    pupil = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    # What this class's teachers call them.
+    name = models.CharField(max_length=80)
+    made_the_account = models.BooleanField(default=False)
+    password_reset_at = models.DateTimeField(null=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+    left_at = models.DateTimeField(null=True)
+    # By a teacher, so the class's code does not let them in again.
+    was_removed = models.BooleanField(default=False)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["classroom", "pupil"], name="in_a_class_once"),
+            models.UniqueConstraint(
+                fields=["pupil"], condition=Q(made_the_account=True), name="one_class_makes_it"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

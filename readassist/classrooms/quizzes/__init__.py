@@ -1,0 +1,1 @@
+"""Gap-fill tests from a class's hard words."""

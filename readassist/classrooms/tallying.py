@@ -1,0 +1,70 @@
+"""Keeping attempts up to date with the log."""
+
+from itertools import chain
+
+from django.db import transaction
+
+from readassist.classrooms.models import Attempt, Classroom
+from readassist.classrooms.models.assignments import AttemptQuerySet
+from readassist.classrooms.words import bitmap, words_of
+from readassist.reading.log import outcomes
+from readassist.reading.models import Event, Kind
+from readassist.reading.replay import Outcome
+
+_BATCH = 500
+_DERIVED = [
+    "finished_at",
+    "is_too_fast",
+    "is_counted",
+    "words_read",
+    "lookups",
+    "reached",
+    "looked_up",
+    "highlighted",
+    "is_stale",
+]
+
+
+def follow_event(event: Event, **_: object) -> None:
+    attempts = Attempt.objects.filter(reading=event.reading_id)
+    if event.kind == Kind.LOOKUP:
+        # A pupil is waiting. Their page's next event, or a report, does the sums.
+        attempts.update(is_stale=True)
+    else:
+        tally(attempts)
+
+
+def catch_up(classroom: Classroom) -> None:
+    tally(Attempt.objects.reported(classroom).filter(is_stale=True))
+
+
+def tally_everything(**_: object) -> None:
+    ids = list(Attempt.objects.order_by("assignment").values_list("pk", flat=True))
+    for start in range(0, len(ids), _BATCH):
+        tally(Attempt.objects.filter(pk__in=ids[start : start + _BATCH]))
+
+
+@transaction.atomic(savepoint=False)
+def tally(attempts: AttemptQuerySet) -> None:
+    """The rows are locked before the events are read, so a later look-up marks them stale again."""
+    locked = attempts.select_for_update(of=["self"], no_key=True).order_by("pk")
+    rows = list(locked.select_related("reading").defer("reading__scores"))
+    for attempt, outcome in zip(rows, outcomes([row.reading for row in rows]), strict=True):
+        _sum_up(attempt, outcome)
+    Attempt.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["pk"], update_fields=_DERIVED
+    )
+
+
+def _sum_up(attempt: Attempt, outcome: Outcome) -> None:
+    words = words_of(attempt.reading.version_id)
+    tokens = enumerate(words.document.tokens)
+    reached = words.among(at for at, token in tokens if token.paragraph in outcome.paragraphs_seen)
+    looked_up = words.among(chain.from_iterable(range(*span) for span in outcome.lookups))
+    attempt.finished_at = attempt.reading.finished_at
+    attempt.is_counted = bool(outcome.words_read) and not outcome.too_fast
+    attempt.is_too_fast = outcome.too_fast or bool(attempt.finished_at and not outcome.words_read)
+    attempt.words_read, attempt.lookups = outcome.words_read, int(looked_up.sum())
+    attempt.reached, attempt.looked_up = bitmap(reached), bitmap(looked_up)
+    attempt.highlighted = bitmap(words.among(outcome.highlighted))
+    attempt.is_stale = False

@@ -1,0 +1,70 @@
+from django.urls import include, path
+
+from readassist.classrooms.views import (
+    classes,
+    forecasts,
+    pupils,
+    quizzes,
+    reports,
+    studying,
+    texts,
+)
+
+_of_a_class = [
+    path("", classes.front, name="class"),
+    path("settings/", classes.settings, name="class-settings"),
+    path("archive", classes.archive, name="archive-class"),
+    path("teachers/add", classes.add_teacher, name="add-teacher"),
+    path("teachers/<int:user_id>/remove", classes.remove_teacher, name="remove-teacher"),
+    path("code", pupils.change_code, name="change-code"),
+    path("cards/", pupils.cards, name="cards"),
+    path("pupils/", pupils.pupils, name="pupils"),
+    path("pupils/<int:member_id>/", pupils.pupil, name="pupil"),
+    path("pupils/<int:member_id>/password", pupils.reset_password, name="reset-pupil"),
+    path("pupils/<int:member_id>/remove", pupils.remove, name="remove-pupil"),
+    path("pupils/<int:member_id>/bring-back", pupils.bring_back, name="bring-back"),
+    path("texts/", texts.choose, name="choose-text"),
+    path("texts/new/<int:intake_id>/", texts.intake, name="intake"),
+    path("texts/<int:article_id>/", forecasts.show, name="forecast"),
+    path("texts/<int:article_id>/edit/", texts.edit, name="edit-text"),
+    path("texts/<int:article_id>/delete", texts.delete, name="delete-text"),
+    path("report/", reports.overview, name="overview"),
+    path("report.xlsx", reports.overview_file, name="overview-xlsx"),
+    path("report/<slug:table>.csv", reports.overview_file, name="overview-csv"),
+    path("assignments/<int:assignment_id>/", reports.assignment, name="assignment"),
+    path(
+        "assignments/<int:assignment_id>/report.xlsx",
+        reports.assignment_file,
+        name="assignment-xlsx",
+    ),
+    path(
+        "assignments/<int:assignment_id>/<slug:table>.csv",
+        reports.assignment_file,
+        name="assignment-csv",
+    ),
+    path(
+        "assignments/<int:assignment_id>/delete",
+        reports.delete_assignment,
+        name="delete-assignment",
+    ),
+    path("assignments/<int:assignment_id>/test", quizzes.make, name="make-assignment-test"),
+    path("tests/new", quizzes.make, name="make-test"),
+    path("tests/<int:quiz_id>/", quizzes.show, name="test"),
+    path("tests/<int:quiz_id>/edit/", quizzes.edit, name="edit-test"),
+    path("tests/<int:quiz_id>/open", quizzes.open_or_close, name="open-test"),
+    path("tests/<int:quiz_id>/delete", quizzes.delete, name="delete-test"),
+    path("tests/<int:quiz_id>/print/", quizzes.printable, name="print-test"),
+    path("tests/<int:quiz_id>/gift", quizzes.as_gift, name="test-gift"),
+    path("mine/", studying.studying, name="studying"),
+    path("leave", studying.leave, name="leave-class"),
+]
+
+urlpatterns = [
+    path("classes/", classes.classes, name="classes"),
+    path("classes/<int:classroom_id>/", include(_of_a_class)),
+    path("join/", studying.join, name="enter-code"),
+    path("join/<str:code>/", studying.join, name="join"),
+    path("articles/<int:article_id>/use/", texts.use_in_class, name="use-in-class"),
+    path("assignments/<int:assignment_id>/", studying.read, name="read-assignment"),
+    path("tests/<int:quiz_id>/", studying.take_test, name="take-test"),
+]

@@ -1,0 +1,139 @@
+"""Bringing a text, checking it and editing it."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from predictors.errors import InputError
+from readassist.accounts.access import signed_in
+from readassist.aids.serving import with_rough_level
+from readassist.classrooms import tasks
+from readassist.classrooms.access import ACTION, FORM, for_teachers, usable_texts
+from readassist.classrooms.forms.texts import BringForm, TextForm
+from readassist.classrooms.intake import delete_text, draft_of, own_texts
+from readassist.classrooms.models import Classroom, Intake, Stage
+from readassist.classrooms.views.forecasts import forecast_context
+from readassist.forms import search_text
+from readassist.library.adding import Draft
+from readassist.library.models import NEWEST_FIRST, Article, Visibility
+from readassist.runtime.queue import enqueue
+from readassist.shelf.searching import search
+
+_LISTED, _MOST_WAITING = 20, 3
+
+
+@for_teachers(FORM)
+def choose(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    teacher, query = signed_in(request), search_text(request)
+    form = BringForm(request.POST, request.FILES) if request.method == "POST" else BringForm()
+    if form.is_valid():
+        try:
+            return _bring(request, classroom, form)
+        except InputError as error:
+            form.add_error(None, str(error))
+    texts = with_rough_level(usable_texts(teacher, classroom).for_cards())
+    if query:
+        ids = search(usable_texts(teacher, classroom), query, 2 * _LISTED)
+        lists = {"found": sorted(texts.filter(pk__in=ids), key=lambda each: ids.index(each.pk))}
+    else:
+        lists = {
+            "own": list(texts.filter(visibility=Visibility.CLASSES).order_by("-pk")[:_LISTED]),
+            "found": list(
+                texts.filter(visibility=Visibility.PUBLIC).order_by(*NEWEST_FIRST)[:_LISTED]
+            ),
+        }
+    context = {"classroom": classroom, "form": form, "query": query, **lists}
+    return render(request, "classrooms/choose.html", context)
+
+
+@for_teachers(FORM)
+def intake(request: HttpRequest, classroom: Classroom, intake_id: int) -> HttpResponse:
+    """One page for every stage. It polls itself while the worker has the text."""
+    row = get_object_or_404(classroom.intakes.defer("content"), pk=intake_id, teacher=request.user)
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204) if row.is_waiting else HttpResponseClientRefresh()
+    if row.stage == Stage.SAVED:
+        return redirect("forecast", classroom.pk, row.article_id)
+    context: dict[str, object] = {"classroom": classroom, "intake": row}
+    if row.stage == Stage.PREVIEW and (draft := _chosen(request, row)):
+        form = TextForm(draft, request.POST or None)
+        if form.is_valid():
+            return _save(row, form.draft())
+        context |= {"form": form, "draft": draft}
+    return render(request, "classrooms/intake.html", context)
+
+
+@for_teachers(FORM)
+def edit(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpResponse:
+    """Someone else's text is saved as a copy."""
+    teacher = signed_in(request)
+    article = get_object_or_404(usable_texts(teacher, classroom), pk=article_id)
+    is_own = own_texts(teacher).contains(article)
+    form = TextForm(draft_of(article, as_copy=not is_own), request.POST or None)
+    if form.is_valid():
+        if not form.has_changed():
+            return redirect("forecast", classroom.pk, article.pk)
+        row = Intake(teacher=teacher, classroom=classroom, article=article if is_own else None)
+        return _save(row, form.draft())
+    context = forecast_context(classroom, article) | {"form": form, "is_own": is_own}
+    return render(request, "classrooms/edit.html", context)
+
+
+@for_teachers(ACTION)
+def delete(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpResponse:
+    try:
+        delete_text(get_object_or_404(own_texts(signed_in(request)), pk=article_id))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("forecast", classroom.pk, article_id)
+    messages.success(request, _("Your text is deleted."))
+    return redirect("choose-text", classroom.pk)
+
+
+@require_safe
+def use_in_class(request: HttpRequest, article_id: int) -> HttpResponse:
+    teacher = signed_in(request)
+    if not teacher.can_teach:
+        raise Http404
+    article = get_object_or_404(Article.objects.visible_to(teacher), pk=article_id)
+    taught = Classroom.objects.taught_by(teacher).filter(is_archived=False).order_by("name")
+    classes = [each for each in taught if usable_texts(teacher, each).contains(article)]
+    if len(classes) == 1:
+        return redirect("forecast", classes[0].pk, article.pk)
+    return render(request, "classrooms/use.html", {"article": article, "classes": classes})
+
+
+def _bring(request: HttpRequest, classroom: Classroom, form: BringForm) -> HttpResponse:
+    data, teacher = form.cleaned_data, signed_in(request)
+    if teacher.intakes.waiting().count() >= _MOST_WAITING:
+        raise InputError(_("Your last texts are still being read. Please try again in a minute."))
+    row = Intake(teacher=teacher, classroom=classroom, stage=Stage.READING, origin=data["address"])
+    if file := data["file"]:
+        row.origin, row.content = file.name, file.read()
+    elif data["text"]:
+        row.stage, row.drafts = Stage.PREVIEW, [form.pasted().to_json()]
+    return _hand_over(row)
+
+
+def _chosen(request: HttpRequest, row: Intake) -> Draft | None:
+    """A book has many texts, of which the teacher picks one."""
+    parts = {str(number): fields for number, fields in enumerate(row.drafts, start=1)}
+    fields = row.drafts[0] if len(parts) == 1 else parts.get(request.GET.get("part", ""))
+    return Draft.from_json(fields) if fields else None
+
+
+def _save(row: Intake, draft: Draft) -> HttpResponse:
+    if len(row.drafts) > 1:  # The book stays, for another of its chapters.
+        row = Intake(teacher=row.teacher, classroom=row.classroom)
+    row.stage, row.drafts, row.problem = Stage.SAVING, [draft.to_json()], ""
+    return _hand_over(row)
+
+
+def _hand_over(row: Intake) -> HttpResponse:
+    row.save()
+    if row.is_waiting:
+        enqueue(tasks.serve_teachers)
+    return redirect("intake", row.classroom_id, row.pk)

@@ -1,0 +1,83 @@
+"""A text as the distinct words that forecasts and reports count, and bitmaps over those."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from predictors.arrays import Flags, Floats, Integers
+from predictors.text import Document, Span, Token
+from readassist.dictionary.offence import has_rude_word
+from readassist.library.models import document_of
+from readassist.vocabulary.choosing import is_worth_learning, quoted
+from readassist.vocabulary.gaps import Gap
+
+_REACH = 25
+
+
+@dataclass(frozen=True)
+class Words:
+    """`of_token` has each token's place in `names`, or -1 for a mark or a number."""
+
+    document: Document
+    names: tuple[str, ...]
+    of_token: Integers
+
+    def among(self, tokens: Iterable[int]) -> Flags:
+        """Which words occur among these token positions."""
+        places = self.of_token[np.fromiter(tokens, dtype=int)]
+        return np.isin(np.arange(len(self.names)), places)
+
+    def tokens_of(self, word: int) -> list[int]:
+        return np.flatnonzero(self.of_token == word).tolist()
+
+    def teachable(self) -> Flags:
+        """No names, grammar words or rude ones."""
+        return self.among(
+            place
+            for place, token in enumerate(self.document.tokens)
+            if is_worth_learning(token) and len(token.text) > 1 and not has_rude_word(token.text)
+        )
+
+    def highest(self, values: Floats) -> Floats:
+        """For each word, the highest of its tokens' values."""
+        found, counted = np.zeros(len(self.names)), self.of_token >= 0
+        np.maximum.at(found, self.of_token[counted], values[counted])
+        return found
+
+    def telling_token(self, word: int) -> int:
+        """The first that is not in the first paragraph, which is mostly a headline."""
+        places = self.tokens_of(word)
+        return next((at for at in places if self.document.tokens[at].paragraph), places[0])
+
+    def sentence(self, word: int) -> Gap:
+        token = Span(self.document, at := self.telling_token(word), at + 1)
+        return quoted(token.sentence(_REACH), [token.tokens])
+
+
+@lru_cache(maxsize=128)
+def words_of(version_id: int) -> Words:
+    """In the order of their first occurrence. Stored bitmaps rely on that, and on `_name`."""
+    document, places = document_of(version_id), dict[str, int]()
+    of_token = [
+        places.setdefault(name, len(places)) if (name := _name(token)) else -1
+        for token in document.tokens
+    ]
+    return Words(document, tuple(places), np.array(of_token))
+
+
+def bitmap(flags: Flags) -> bytes:
+    return np.packbits(flags).tobytes()
+
+
+def flag_rows(bitmaps: Sequence[bytes | memoryview], width: int) -> Flags:
+    """One row for each bitmap, also where several were joined into one."""
+    packed = np.frombuffer(b"".join(bitmaps), dtype=np.uint8).reshape(-1, max(-(-width // 8), 1))
+    return np.unpackbits(packed, axis=1, count=width).view(bool)
+
+
+def _name(token: Token) -> str:
+    if not (token.is_word and any(map(str.isalpha, token.text))):
+        return ""
+    return token.lemma if token.is_name else token.lemma.lower()
