@@ -14,5 +14,5 @@ urlpatterns = [
     path("", include("readassist.accounts.urls")),
     path("", include("readassist.training.urls")),
     path("", include("readassist.gathering.urls")),
-    path("healthz", login_not_required(healthz)),
+    path("healthz", login_not_required(healthz), name="healthz"),
 ]

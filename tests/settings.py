@@ -4,7 +4,7 @@ import os
 import tempfile
 import uuid
 
-for name in ("DATABASE_URL", "BROKER_URL", "CELERY_BROKER_URL"):
+for name in ("DATABASE_URL", "BROKER_URL", "CELERY_BROKER_URL", "READASSIST_PRIVATE_HOSTS"):
     os.environ.pop(name, None)
 os.environ["READASSIST_HOME"] = f"{tempfile.gettempdir()}/readassist-tests-{uuid.uuid4().hex}"
 
@@ -15,7 +15,6 @@ TEMPORARY_HOME = True
 SECRET_KEY = "only for tests"
 GLOSSES_URL = ""
 WIKINEWS_URL = ""
-PRIVATE_HOSTS = []
 QUEUE_IN_POSTGRES = False
 CELERY_BROKER_URL = "memory://"
 CELERY_BROKER_TRANSPORT = "memory"

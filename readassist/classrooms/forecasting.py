@@ -13,15 +13,19 @@ import numpy as np
 from django.utils import timezone
 
 from predictors.arrays import Floats
+from predictors.corpora.dlu import CEFR_LEVELS
 from predictors.lexicon.everyday import discounts
 from predictors.lookup.personal import Observation
+from predictors.placement.level import estimate
+from predictors.placement.scale import level_name
 from readassist.accounts.models import User
 from readassist.aids import serving
 from readassist.aids.synonyms import easier_synonyms
 from readassist.classrooms.models import Attempt, Classroom, Member
 from readassist.classrooms.words import Words, words_of
 from readassist.dictionary.explain import explain
-from readassist.placement.results import results_of
+from readassist.library.models import ArticleVersion
+from readassist.placement.results import Result, results_of
 from readassist.reading.evidence import lemmas_of, observation
 from readassist.reading.models import Evidence
 from readassist.reading.predicting import cautious_chances
@@ -32,19 +36,27 @@ from readassist.vocabulary.choosing import Meaning, choose
 from readassist.vocabulary.gaps import Gap
 
 # With less of a text's words known, a learner cannot follow it even with a dictionary at hand.
-TOO_HARD = 0.90
-MOST_TO_TEACH, WORTH_TEACHING = 12, 0.15
+# The model knows few beginners and flatters them, so a text's level counts too.
+TOO_HARD, TOO_MANY_LEVELS = 0.90, 2
+MOST_TO_TEACH, WORTH_TEACHING = 12, 0.1
 _LATEST_ASSIGNMENTS = 15
 
 
 class Outlook(NamedTuple):
+    """`level` is the pupil's chosen one, corrected by their check. `levels_up` is to the text's."""
+
     member: Member
     known: float
+    level: str
+    levels_up: int
 
     @property
     def percent_known(self) -> int:
-        """Rounded down, so that 94.6 is not shown as the 95 that would be enough."""
-        return min(int(100 * self.known), 99)
+        return _percent(self.known)
+
+    @property
+    def is_too_hard(self) -> bool:
+        return self.known < TOO_HARD or self.levels_up >= TOO_MANY_LEVELS
 
 
 @dataclass(frozen=True)
@@ -52,9 +64,14 @@ class Forecast:
     """`chances` has a row for each member, or one for a usual learner if there are none."""
 
     words: Words
-    members: Sequence[Member]
+    outlooks: Sequence[Outlook]
     chances: Floats
-    known: Floats
+    # What the middle pupil should know of the text's words.
+    percent_known: int
+
+    @property
+    def members(self) -> list[Member]:
+        return [outlook.member for outlook in self.outlooks]
 
     @property
     def shares(self) -> Floats:
@@ -63,24 +80,16 @@ class Forecast:
         return mean
 
     @property
-    def percent_known(self) -> int:
-        return min(int(100 * np.median(self.known)), 99)
-
-    @property
     def too_hard_for(self) -> list[Outlook]:
-        return self._between(-np.inf, TOO_HARD)
+        return [each for each in self.outlooks if each.is_too_hard]
 
     @property
     def hard_for(self) -> list[Outlook]:
-        return self._between(TOO_HARD, LEAST)
+        return [each for each in self.outlooks if not each.is_too_hard and each.known < LEAST]
 
     @property
     def manageable_for(self) -> list[Outlook]:
-        return self._between(LEAST, np.inf)
-
-    def _between(self, low: float, high: float) -> list[Outlook]:
-        outlooks = map(Outlook, self.members, self.known.tolist())
-        return sorted((o for o in outlooks if low <= o.known < high), key=lambda o: o.known)
+        return [each for each in self.outlooks if not each.is_too_hard and each.known >= LEAST]
 
 
 class ToTeach(NamedTuple):
@@ -99,14 +108,25 @@ def forecast(classroom: Classroom, version_id: int) -> Forecast:
     members = list(classroom.members.present().by_name().select_related("pupil"))
     pupils = [member.pupil for member in members] or [User(pk=0, cefr_self=classroom.level)]
     results, histories = results_of([p.pk for p in pupils], timezone.now()), _histories(classroom)
-    by_token = np.array(
-        [
-            cautious_chances(model, p, results.get(p.pk), logits, lemmas, histories[p.pk])
-            for p in pupils
-        ]
-    ) * [token.content for token in tokens]
-    known = 1 - by_token.sum(axis=1) / max(sum(token.is_word for token in tokens), 1)
-    return Forecast(words, members, np.array([words.highest(row) for row in by_token]), known)
+    content = np.array([token.content for token in tokens])
+
+    def chances(pupil: User, history: Sequence[Observation]) -> Floats:
+        result = results.get(pupil.pk)
+        return cautious_chances(model, pupil, result, logits, lemmas, history) * content
+
+    expected = np.array([chances(pupil, histories[pupil.pk]) for pupil in pupils])
+    # A pupil who seldom clicks may have given up, so look-ups can only lower the share known.
+    unknown = np.maximum(expected.sum(axis=1), [chances(pupil, []).sum() for pupil in pupils])
+    known = 1 - unknown / max(sum(token.is_word for token in tokens), 1)
+    given, rough = ArticleVersion.objects.values_list("article__level", "aids__cefr").get(
+        pk=version_id
+    )
+    outlooks = [
+        _outlook(member, share, results.get(member.pupil_id), given or rough)
+        for member, share in zip(members, known.tolist(), strict=False)
+    ]
+    by_word = np.array([words.highest(row) for row in expected])
+    return Forecast(words, outlooks, by_word, _percent(float(np.median(known))))
 
 
 def words_to_teach(found: Forecast, aids_id: int | None) -> list[ToTeach]:
@@ -123,6 +143,18 @@ def words_to_teach(found: Forecast, aids_id: int | None) -> list[ToTeach]:
             row = ToTeach(choice.meaning, choice.sentence, share, count, easier_synonyms(meant))
             rows.setdefault(choice.meaning.lemma, row)  # Both words of a phrase may be hard.
     return list(rows.values())
+
+
+def _outlook(member: Member, known: float, result: Result | None, text_level: str) -> Outlook:
+    chosen = member.pupil.cefr_self
+    level = level_name(estimate(chosen, result.likelihood)) if result else chosen
+    levels_up = CEFR_LEVELS.index(text_level or level) - CEFR_LEVELS.index(level)
+    return Outlook(member, known, level, levels_up)
+
+
+def _percent(known: float) -> int:
+    """Rounded down, so that 94.6 is not shown as the 95 that would be enough."""
+    return min(int(100 * known), 99)
 
 
 def _histories(classroom: Classroom) -> dict[int, list[Observation]]:

@@ -61,7 +61,7 @@ def simulate(teacher: User) -> Classroom:
         assignment = assign(classroom, article, (set_at + timedelta(6)).date(), has_highlights=True)
         classroom.assignments.filter(pk=assignment.pk).update(assigned_at=set_at)
         for place, member in enumerate(members):
-            is_absent = dice.random() < (0.15 if weeks_ago == 1 else 0.04)
+            is_absent = dice.random() < (0.15 if weeks_ago == 1 else 0.04) and place != _RUSHES
             if not (is_absent or (place == _STOPS and weeks_ago <= 4)):
                 began = set_at + timedelta(days=dice.uniform(0, 3))
                 _read(

@@ -10,6 +10,8 @@ from readassist.vocabulary.collecting import collect_earlier_lookups
 from tests.support.log import BODY, as_text, make_article
 
 RELEASED = {
+    "classrooms": "zero",
+    "gathering": "zero",
     "summaries": "zero",
     "shelf": "zero",
     "vocabulary": "zero",
@@ -17,6 +19,7 @@ RELEASED = {
     "reading": "0002",
     "aids": "0001",
     "library": "0001",
+    "accounts": "0002",
 }
 CATCHING_UP = (
     screen_the_rest,

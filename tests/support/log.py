@@ -50,9 +50,10 @@ def signed_in(user):
 class Reader:
     """Someone with an article open, who posts what the page would post."""
 
-    def __init__(self, user, article):
+    def __init__(self, user, article=None, *, assignment=None):
         self.client = signed_in(user)
-        self.page = self.client.get(f"/articles/{article.pk}/")
+        address = f"/assignments/{assignment.pk}/" if assignment else f"/articles/{article.pk}/"
+        self.page = self.client.get(address, follow=True)
         self.reading = self.page.context["reading"]
         self.tokens = document_of(self.reading.version_id).tokens
 

@@ -21,6 +21,7 @@ from readassist.classrooms.words import words_of
 from readassist.dictionary.explain import explain
 from readassist.dictionary.offence import has_rude_word
 from readassist.library.models import Article
+from readassist.scoring.serving import shipped_scores
 
 QUESTIONS, LATEST_TEXTS = 10, 5
 _CANDIDATES, _EXAMPLES, _WRONG_OPTIONS = 40, 4, 3
@@ -110,7 +111,7 @@ def _questions(quiz: Quiz) -> Iterator[Question]:
 def _passages(word: HardWord) -> Iterator[Passage]:
     """Those that the context model found helpful, and then the text's own, of a good length first.
 
-    A sentence from elsewhere is in the same sense, and from an article fit for any pupil.
+    A sentence from elsewhere has the same sense and no harder word, and is fit for any pupil.
     """
     assignment, words = word.assignment, words_of(word.assignment.version_id)
     aids = serving.stored(
@@ -124,10 +125,11 @@ def _passages(word: HardWord) -> Iterator[Passage]:
     meant = {at: each for at, each in meant.items() if each.entries and not each.is_in_phrasal_verb}
     if not meant:
         return iter(())
-    first = next(iter(meant.values()))
+    place, first = next(iter(meant.items()))
     fit = Article.objects.visible_to(None).on_shelf().filter(flags=[]).values("current_version")
+    is_easier = Q(version__in=fit, hardest__lt=float(shipped_scores(assignment.version_id)[place]))
     examples = (
-        Example.objects.filter(Q(version__in=fit) | Q(version=assignment.version_id))
+        Example.objects.filter(is_easier | Q(version=assignment.version_id))
         .allowing(sense_number(first.entries[0].senses[0]))
         .filter(lemma=first.lemma.lower(), pos=first.pos)
         .select_related("version__article")

@@ -39,7 +39,7 @@ class PupilRow(NamedTuple):
         return statistics.per_hundred(self.attempt.lookups, self.attempt.words_read)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WordRow:
     """`forecast` is for those who reached the word. Only content words have one."""
 
@@ -113,6 +113,8 @@ class AssignmentReport:
         whole_class, chances = unpack(self.assignment.forecast), self._chances()
         lifted = sigmoid(logit(chances.clip(1e-6, 1 - 1e-6)) + shipped().personal.highlight_offset)
         seen = reached.sum(axis=0)
+        tokens = enumerate(self.words.document.tokens)
+        has_forecast = self.words.among(at for at, token in tokens if token.content).tolist()
         plain, prompted = (
             np.where(seen, (each * reached).sum(axis=0) / seen.clip(1), whole_class).tolist()
             for each in (chances, np.where(highlighted, lifted, chances))
@@ -127,8 +129,9 @@ class AssignmentReport:
                 total,
                 count,
                 lit,
-                forecast=plain[at] if whole_class[at] else None,
-                surprise=statistics.surprise(count, total, plain[at], prompted[at]),
+                forecast=plain[at] if has_forecast[at] else None,
+                surprise=statistics.surprise(count, total, plain[at], prompted[at])
+                * has_forecast[at],
                 is_teachable=bool(self._teachable[at]),
             )
             for at, (total, count, lit) in enumerate(counts)
@@ -140,11 +143,16 @@ class AssignmentReport:
         rows = (row for row in self.rows if row.looked_up and row.is_teachable)
         return sorted(rows, key=lambda row: (-row.likely_range[0], -(row.forecast or 0)))
 
-    @cached_property
-    def surprises(self) -> list[WordRow]:
-        """The harder than forecast and then the easier, each the largest first."""
-        rows = (row for row in self.rows if row.surprise and row.is_teachable)
-        return sorted(rows, key=lambda row: (row.surprise < 0, -abs(row.surprise)))
+    @property
+    def harder(self) -> list[WordRow]:
+        """Than was forecast, the biggest surprise first."""
+        rows = (row for row in self.rows if row.surprise > 0 and row.is_teachable)
+        return sorted(rows, key=lambda row: -row.surprise)
+
+    @property
+    def easier(self) -> list[WordRow]:
+        rows = (row for row in self.rows if row.surprise < 0 and row.is_teachable)
+        return sorted(rows, key=lambda row: row.surprise)
 
     @cached_property
     def groups(self) -> list[Group]:

@@ -16,7 +16,7 @@ from readassist.classrooms.reports.quizzes import with_marks, word_marks
 from readassist.downloads import download, file_stem
 from readassist.spreadsheets import Sheet, write_csv, write_xlsx
 
-_SURPRISES, _HARDEST, _RETURNING = 8, 20, 20
+_HARDER, _EASIER, _OTHERS, _TOMORROW, _RETURNING = 5, 3, 12, 8, 20
 
 
 @for_teachers(FORM)
@@ -29,7 +29,7 @@ def assignment(request: HttpRequest, classroom: Classroom, assignment_id: int) -
         return redirect("assignment", classroom.pk, row.pk)
     only = next(((split, request.GET[split]) for split in SPLITS if split in request.GET), None)
     report = AssignmentReport(row, only)
-    surprises = report.surprises[:_SURPRISES]
+    surprises = report.harder[:_HARDER] + report.easier[:_EASIER]
     context = {
         "classroom": classroom,
         "assignment": row,
@@ -37,7 +37,8 @@ def assignment(request: HttpRequest, classroom: Classroom, assignment_id: int) -
         "report": report,
         "only": next((g for g in report.groups if (g.split, g.value) == only), None),
         "surprises": surprises,
-        "hardest": report.hardest[:_HARDEST],
+        "others": [row for row in report.hardest if row not in surprises][:_OTHERS],
+        "tomorrow": report.hardest[:_TOMORROW],
         "paragraphs": pictures.observed_map(report)
         if report.readers
         else pictures.frozen_map(report),
