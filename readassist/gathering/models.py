@@ -27,7 +27,7 @@ class Feed(models.Model):
         return self.title or self.url
 
 
-class Attempt(models.Model):
+class TriedEntry(models.Model):
     """An entry that a poll has tried to import, so that later polls can leave it alone."""
 
     feed = models.ForeignKey(Feed, models.CASCADE, related_name="attempts", db_index=False)

@@ -123,7 +123,7 @@ def test_the_forecast_names_words_pupils_and_easier_words(teacher, dictionary, a
     synonyms = {row.meaning.lemma: row.synonyms for row in to_teach}
     assert {"despondent", "onerous", "protracted"} <= set(synonyms)
     assert {"Lagos", "family", "the"}.isdisjoint(synonyms)
-    assert "long" in synonyms["protracted"]
+    assert "argument" in synonyms["quarrel"]
 
 
 def test_it_learns_from_checks_and_this_class_and_from_nothing_else(teacher, learner, article):

@@ -33,7 +33,7 @@ ALLOWED = [
     (
         PEOPLE - {"stranger"},
         """recovery-code profile change-password check check-result words review words-csv
-        words-anki word-files progress texts erase-text classes""",
+        words-anki word-files progress texts classes erase-text word-remove""",
     ),
     (CLASS | {"teacher"}, "read"),
     (CLASS, "studying leave-class read-assignment take-test"),
@@ -41,7 +41,7 @@ ALLOWED = [
     (
         {"pupil"},
         """look-up mark-known unmark-known see toggle finish finished summary summary-feedback
-        pasted word word-around word-together word-note word-known word-meaning word-remove""",
+        pasted word word-around word-together word-note word-known word-meaning""",
     ),
     (
         {"teacher"},
@@ -79,7 +79,7 @@ def story(word):
 def school(learner, settings):
     settings.AIDS_USE_ENCODER = False
     load_words(story(f"{PRIVATE} {FREE} {SHARED}"))
-    make_article("A sample", f"{BODY} Sample.", is_sample=True, level="B1")
+    make_article("A sample", f"{BODY} Sample.", is_sample=True, level="B2")
     teacher, both, other = Teacher(), Teacher("both"), Teacher("other")
     people = {
         "pupil": teacher.admit(both.admit(learner)),
@@ -117,7 +117,7 @@ def school(learner, settings):
     values = {
         "classroom_id": teacher.classroom.pk,
         "code": teacher.classroom.code,
-        "member_id": listed.pk,
+        "member_id": teacher.member(learner).pk,
         "article_id": assignment.article_id,
         "assignment_id": assignment.pk,
         "intake_id": teacher.classroom.intakes.get().pk,
@@ -130,7 +130,11 @@ def school(learner, settings):
         "invitation_id": Invitation.objects.get().pk,
         "token": token,
     }
-    special = {"try-word": {"token": 1}, "bring-back": {"member_id": gone.pk}}
+    special = {
+        "try-word": {"token": 1},
+        "bring-back": {"member_id": gone.pk},
+        "reset-pupil": {"member_id": listed.pk},
+    }
 
     def address(name, keys, **changes):
         given = values | special.get(name, {}) | changes
@@ -184,7 +188,8 @@ def test_everyone_gets_what_the_table_says(school):
                 assert "default-src 'self'" in page["Content-Security-Policy"]
     for person in ("pupil", "classmate", "researcher"):  # They see the list, but cannot add to it.
         expected["classes", person].add("hidden")
-    assert {key: value for key, value in found.items() if value != expected[key]} == {}
+    expected["manage-articles", "head"].add("hidden")  # The empty form names no article.
+    assert found == expected
 
 
 def test_a_class_of_ones_own_opens_nothing_of_another(school):
@@ -196,6 +201,16 @@ def test_a_class_of_ones_own_opens_nothing_of_another(school):
                 address = school.address(name, keys, classroom_id=own)
                 answers = {outcome(ask(school, person, how, address)) for how in ("GET", "POST")}
                 assert answers - {None} == {"hidden"}, name
+
+
+def test_deleting_answers_alike_to_all_and_works_only_for_the_owner(school):
+    pupil = school.people["pupil"]
+    before = pupil.items.count(), pupil.articles.count()
+    for person in sorted(school.people.values(), key=lambda each: each == pupil):
+        assert (pupil.items.count(), pupil.articles.count()) == before
+        signed_in(person).post(school.address("word-remove", ["item_id"]))
+        signed_in(person).post(reverse("erase-text", args=[school.paste.article_id]))
+    assert (pupil.items.count(), pupil.articles.count()) == (before[0] - 1, 0)
 
 
 def test_a_canary_stays_with_those_who_may_see_its_text(school, command, tmp_path):
