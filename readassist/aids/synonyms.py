@@ -1,13 +1,15 @@
 """Easier words that a teacher could put in the place of a hard one, from a model-written table."""
 
 import csv
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from readassist.dictionary.entries import Entry, Explanation
+from readassist.dictionary.entries import Entry, Explanation, Sense
 
 _TABLE = Path(__file__).parent / "data" / "easier.tsv"
+_NAMING_WORDS = 4
 
 
 def easier_synonyms(word: Explanation, most: int = 3) -> list[str]:
@@ -15,17 +17,22 @@ def easier_synonyms(word: Explanation, most: int = 3) -> list[str]:
     entry = _entry(word)
     if entry is None or entry.senses[0].is_offensive:
         return []
-    return list(table().get((entry.headword, entry.senses[0].synset), ())[:most])
+    return list(table().get((entry.headword, sense_name(entry.senses[0])), ())[:most])
+
+
+def sense_name(sense: Sense) -> str:
+    """Its synset. A model-written sense has none, and goes by the start of its definition."""
+    return sense.synset or "-".join(re.findall(r"\w+", sense.definition)[:_NAMING_WORDS])
 
 
 @cache
 def table() -> Mapping[tuple[str, str], tuple[str, ...]]:
-    """By headword and synset."""
+    """By headword and `sense_name`."""
     with _TABLE.open(encoding="utf-8", newline="") as file:
         return {
-            (row["headword"], synset): tuple(row["easier"].split(", "))
+            (row["headword"], sense): tuple(row["easier"].split(", "))
             for row in csv.DictReader(file, delimiter="\t")
-            for synset in row["synsets"].split()
+            for sense in row["senses"].split()
         }
 
 

@@ -1,4 +1,6 @@
 import random
+import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -7,11 +9,12 @@ from predictors.lexicon import network
 from predictors.lexicon.families import are_one_family
 from predictors.lexicon.frequency import zipf
 from predictors.text import analyse
-from readassist.aids.synonyms import easier_synonyms, table
+from readassist.aids.synonyms import easier_synonyms, sense_name, table
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
 from readassist.dictionary.headwords import entries_for
 from readassist.dictionary.offence import has_rude_word, is_offensive
+from readassist.dictionary.sources import written_rows
 from tests.dictionary.fixtures import load_words
 
 pytestmark = pytest.mark.django_db
@@ -39,6 +42,10 @@ def in_sense(word, definition):
         ("It was a lousy deal.", "lousy", ["bad"]),
         ("They met at midday.", "midday", ["noon"]),
         ("They must curb spending.", "curb", ["limit", "control"]),
+        ("It is a vibrant city.", "vibrant", ["full of life"]),
+        ("They will sue the firm.", "sue", ["take to court"]),
+        ("They will call off the match.", "call", ["cancel"]),
+        ("He will step down today.", "step", ["leave"]),
     ],
 )
 def test_a_hard_word_gets_commoner_ones(text, word, easier):
@@ -88,23 +95,37 @@ def test_it_takes_no_query_and_answers_for_any_token(django_assert_num_queries):
         ]
 
 
-def test_each_row_names_a_polite_sense_of_its_word_and_offers_commoner_unrelated_words():
-    assert len(table()) > 1000
-    for (headword, synset_id), words in table().items():
-        synset = network.synset(synset_id)
-        assert headword in synset.words
-        assert not is_offensive(headword, synset)
+def test_each_row_names_one_polite_sense_of_its_word():
+    written = Counter(
+        (row.text, sense_name(sense)) for row in written_rows() for sense in row.entry().senses
+    )
+    assert len(table()) > 10_000
+    for headword, name in table():
+        if (headword, name) in written:
+            assert written[headword, name] == 1, (headword, name)
+        else:
+            synset = network.synset(name)
+            assert headword in synset.words
+            assert not is_offensive(headword, synset)
+
+
+def test_each_row_offers_commoner_words_and_never_just_a_relative():
+    for (headword, _), offers in table().items():
         # The frequency of a phrasal verb is only a guess from its words.
         least = 3.0 if " " in headword else max(3.0, zipf(headword) + 0.3)
-        for word in words:
-            assert zipf(word) >= least, (headword, word)
-            assert not are_one_family(word, headword), (headword, word)
-            assert not has_rude_word(word)
+        for offer in offers:
+            words = re.split("[ -]", offer)
+            assert len(words) <= 4
+            assert min(map(zipf, words)) >= least, (headword, offer)
+            assert not has_rude_word(offer)
+            # `make worse` explains `worsen`, but `worse` could not replace it.
+            assert headword not in words
+            assert len(words) > 1 or not are_one_family(offer, headword), (headword, offer)
 
 
 def test_whichever_sense_comes_first_gets_its_own_row_and_no_other():
     chance = random.Random(5)
-    verbs = chance.sample(sorted({word for word, synset in table() if synset.endswith("v")}), 60)
+    verbs = chance.sample(sorted({word for word, name in table() if name.endswith("-v")}), 60)
     load_words(" ".join(verbs))
     answers = []
     for verb in verbs:
@@ -112,5 +133,5 @@ def test_whichever_sense_comes_first_gets_its_own_row_and_no_other():
         senses = tuple(chance.sample(entry.senses, len(entry.senses)))
         word = Explanation(verb, verb, "VERB", entries=(replace(entry, senses=senses),))
         answers.append(easier_synonyms(word, most=2))
-        assert answers[-1] == list(table().get((verb, senses[0].synset), ()))[:2]
+        assert answers[-1] == list(table().get((verb, sense_name(senses[0])), ()))[:2]
     assert 20 < sum(map(bool, answers)) < 60
