@@ -89,7 +89,7 @@ def read_by_all(assignment: Any, dice: np.random.Generator, *, with_evidence: bo
         events += [Event(client_id=uuid.uuid4(), **step, **common) for step in steps]
     Reading.objects.bulk_create(readings)
     Attempt.objects.bulk_create(attempts)
-    Event.objects.bulk_create(events)
+    Event.objects.bulk_create(events, batch_size=2000)
     tally(assignment.attempts.all())
     for reading in readings if with_evidence else ():
         evidence.refresh(reading.pk)

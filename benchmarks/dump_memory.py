@@ -1,7 +1,8 @@
 """Measure the memory that importing a dump takes: python -m benchmarks.dump_memory DATA
 
-The dump repeats the articles in DATA/wikinews, each with its own last sentence and the markup of a
-Wikinews page. Postgres is not counted. Exits with 1 if the importer's peak is over budget.
+The dump repeats the articles in DATA/wikinews, each with the markup of a Wikinews page and five
+words of its own, since a real archive's vocabulary fills every cache. Postgres is not counted.
+Exits with 1 if the importer's peak is over budget.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
+import wordfreq
 
 from benchmarks.wikinews import read_articles
 from tests.support.site import Site, command
@@ -26,7 +28,7 @@ _PAGE = """{{date|January 4, 2019}}
 [[File:Picture.jpg|thumb|A [[caption]]. {{image source|Somebody}}]]
 %s
 
-This is {{w|News|report}} number %d.
+This is {{w|News|report}} number %d, on %s.
 == Sources ==
 *{{source|url=https://example.org|title=A source|date=January 3, 2019}}
 {{publish}}
@@ -38,10 +40,12 @@ print(sum(1 for _ in find_articles(pathlib.Path(sys.argv[1]))), "read")"""
 
 
 def write_dump(path: Path, stories: list[str], pages: int) -> None:
+    rare = cycle(filter(str.isalpha, wordfreq.top_n_list("en", 5 * pages, ascii_only=True)))
     with bz2.open(path, "wt", encoding="utf-8") as dump:
         dump.write("<mediawiki><siteinfo><base>https://en.wikinews.org/wiki/A</base></siteinfo>")
         for number, story in enumerate(islice(cycle(stories), pages)):
-            revision = f"<revision><text>{escape(_PAGE % (story, number))}</text></revision>"
+            page = _PAGE % (story, number, ", ".join(islice(rare, 5)))
+            revision = f"<revision><text>{escape(page)}</text></revision>"
             dump.write(f"<page><title>Report {number}</title><ns>0</ns>{revision}</page>\n")
         dump.write("</mediawiki>")
 

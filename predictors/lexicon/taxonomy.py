@@ -1,8 +1,10 @@
 """Where a word sits in WordNet: its first sense's neighbours, and how much else depends on it."""
 
 import re
+from array import array
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -33,7 +35,7 @@ def first_sense(lemma: str, pos: str) -> Place:
     if not tags:
         return Place()
     tag = pos if pos in tags else next(iter(tags))
-    offset = _first_offsets(tag)[lemma]
+    offset = _first_offsets(tag)[lemma.replace(" ", "_")]
     file, words, pointers = _synset(tag, offset)
     symbols = [symbol for symbol, _ in pointers]
     return Place(
@@ -63,17 +65,37 @@ def phrase_counts() -> Counter[str]:
     return Counter(word for lemma in wordnet.usage() if " " in lemma for word in lemma.split())
 
 
+class _Table:
+    """Pairs that come in the order of their keys, in far less memory than a dictionary."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self._bytes, self._starts = bytearray(), array("I", [0])
+        for key, value in pairs:
+            self._bytes += f"{key} {value}".encode()
+            self._starts.append(len(self._bytes))
+
+    def __getitem__(self, key: str) -> str:
+        prefix = f"{key} ".encode()
+        row = self._row(bisect_left(range(len(self._starts) - 2), prefix, key=self._row))
+        if not row.startswith(prefix):
+            raise KeyError(key)
+        return row[len(prefix) :].decode()
+
+    def _row(self, number: int) -> bytearray:
+        return self._bytes[self._starts[number] : self._starts[number + 1]]
+
+
 @cache
-def _first_offsets(pos: str) -> Mapping[str, str]:
+def _first_offsets(pos: str) -> _Table:
     rows = (line.split() for line in wordnet.lines(f"index.{wordnet.FILE_SUFFIXES[pos]}"))
     # A row ends with one offset for each of its senses, commonest first.
-    return {row[0].replace("_", " "): row[-int(row[2])] for row in rows}
+    return _Table((row[0], row[-int(row[2])]) for row in rows)
 
 
 @cache
-def _unparsed_synsets(pos: str) -> Mapping[str, str]:
+def _unparsed_synsets(pos: str) -> _Table:
     lines = wordnet.lines(f"data.{wordnet.FILE_SUFFIXES[pos]}")
-    return {line[:8]: line[9:].partition("|")[0] for line in lines}
+    return _Table((line[:8], line[9:].partition("|")[0]) for line in lines)
 
 
 def _synset(pos: str, offset: str) -> tuple[int, tuple[str, ...], list[tuple[str, str]]]:

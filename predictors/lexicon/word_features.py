@@ -57,7 +57,7 @@ def word_zipf(text: str) -> float:
     return frequency.zipf(plain_word(text))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def word_row(text: str, lemma: str, pos: str) -> Floats:
     values = _word_features(plain_word(text), plain_word(lemma), pos).values()
     # Rounded, so that a tree's thresholds are short and no platform's last digit crosses one.

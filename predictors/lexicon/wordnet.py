@@ -3,7 +3,6 @@
 Lemmas are in lower case with spaces, and parts of speech are Universal tags.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import distribution
@@ -52,11 +51,15 @@ def parse_sense(line: str) -> Sense:
 @cache
 def usage() -> Mapping[str, Mapping[str, Usage]]:
     """For each lemma, how many senses and tagged uses it has as each part of speech."""
-    table: dict[str, dict[str, Usage]] = defaultdict(dict)
+    table: dict[str, Mapping[str, Usage]] = {}
+    # Most lemmas have one of a few usages, so they share them.
+    distinct: dict[object, Mapping[str, Usage]] = {}
     for sense in senses():
-        count, uses = table[sense.lemma].get(sense.pos, (0, 0))
-        table[sense.lemma][sense.pos] = Usage(count + 1, uses + sense.uses)
-    return dict(table)
+        own = dict(table.get(sense.lemma, ()))
+        count, uses = own.get(sense.pos, (0, 0))
+        own[sense.pos] = Usage(count + 1, uses + sense.uses)
+        table[sense.lemma] = distinct.setdefault(tuple(own.items()), own)
+    return table
 
 
 @cache

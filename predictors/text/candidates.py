@@ -58,7 +58,7 @@ _TAGS_BY_ENDING = (
 )
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=25_000)
 def candidates(form: str, capital: Capital) -> claws.Scores:
     """log P(word, tag) for each possible tag, up to a constant."""
     if tag := _tag_by_shape(form):
@@ -72,7 +72,7 @@ def candidates(form: str, capital: Capital) -> claws.Scores:
     return scores
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=25_000)
 def word_scores(word: str) -> claws.Scores:
     """The corpus's scores. For a word that it lacks, WordNet corrects the guess."""
     if claws.is_known(word):

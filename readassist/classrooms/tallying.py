@@ -52,7 +52,7 @@ def tally(attempts: AttemptQuerySet) -> None:
     for attempt, outcome in zip(rows, outcomes([row.reading for row in rows]), strict=True):
         _sum_up(attempt, outcome)
     Attempt.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["pk"], update_fields=_DERIVED
+        rows, _BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=_DERIVED
     )
 
 
