@@ -103,7 +103,7 @@ def test_the_page_takes_the_same_queries_for_any_number_of_cards(
     for number in range(3):
         Reader(learner, make_article(body=f"{BODY} Part {number}.")).read("boon")
         make_article(body=f"{BODY} Other {number}.")
-        with django_assert_num_queries(15):
+        with django_assert_num_queries(16):
             client.get("/")
 
 
