@@ -12,6 +12,7 @@ _TAGGED_FLAG = r"\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f"
 EMOJI = rf"(?:{_TAGGED_FLAG}|{_PICTURE}(?:\u200d{_PICTURE})*+)"
 
 _LIGATURES = str.maketrans({mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"})
+_WORD_BULLET = str.maketrans("\uf0b7", "•")
 _LINE_BREAK = regex.compile(r"\r\n|[\r\v\f\x85\u2028]")
 _INVISIBLE = regex.compile(
     rf"{EMOJI}(*SKIP)(*FAIL)"  # what is invisible in an emoji changes its picture
@@ -40,7 +41,7 @@ def normalise(raw: str) -> str:
 
 
 def clean_characters(text: str) -> str:
-    text = _INVISIBLE.sub("", text).translate(_LIGATURES)
+    text = _INVISIBLE.sub("", text).translate(_LIGATURES | _WORD_BULLET)
     composed = unicodedata.normalize("NFC", _SURPLUS_MARKS.sub(r"\1", text))
     return str(_SURPLUS_MARKS.sub(r"\1", composed))
 

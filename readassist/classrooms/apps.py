@@ -12,7 +12,7 @@ class ClassroomsConfig(AppConfig):
 
         library.shared += [sharing.assigned_to_pupil, sharing.assigned_by_colleagues]
         library.chosen.append(sharing.set_for_pupil)
-        reading.detours["read-assignment"] = sharing.unfinished_assignment
+        reading.detours["read-assignment"] = sharing.assignment_of_article
         reading.logged_under_conditions.connect(tallying.follow_event)
         reading.rebuilding.connect(tallying.tally_everything)
         awaited_work.append(tasks.a_teacher_is_waiting)

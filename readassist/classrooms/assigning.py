@@ -47,7 +47,7 @@ def open_assignment(member: Member, assignment: Assignment) -> tuple[Reading, So
     terms = Terms(assignment.version_id, assignment.has_highlights, assignment.conditions)
     reading, so_far = open_article(member.pupil, assignment.article, terms)
     earlier = Attempt.objects.filter(assignment=assignment, member=member).first()
-    if earlier is None or (earlier.finished_at and not earlier.is_counted):
+    if earlier is None or earlier.is_too_fast:
         Attempt(
             pk=earlier.pk if earlier else None,
             assignment=assignment,

@@ -38,9 +38,10 @@ def join(classroom: Classroom, pupil: User, name: str) -> Member:
 
 @transaction.atomic
 def enrol(classroom: Classroom, roster: Sequence[Pupil], *, under_16: bool) -> list[Card]:
-    """Make an account for each name that the class does not have yet."""
+    """Make an account for each name that the class does not have, and has not removed."""
     names = _names_in(classroom)
-    new = [pupil for pupil in roster if pupil.name.casefold() not in names]
+    taken = {*names, *(each.name.casefold() for each in classroom.members.filter(was_removed=True))}
+    new = [pupil for pupil in roster if pupil.name.casefold() not in taken]
     _check_room(len(names) + len(new))
     cards = []
     for pupil in new:
@@ -76,6 +77,8 @@ def take_out(member: Member, *, by_teacher: bool) -> None:
 
 @transaction.atomic
 def bring_back(member: Member) -> None:
+    if member.name.casefold() in _names_in(member.classroom, but=member.pupil):
+        raise InputError(_("Another pupil now has this name. Change theirs first."))
     member.was_removed = False
     member.save(update_fields=["was_removed"])
     join(member.classroom, member.pupil, member.name)

@@ -132,17 +132,26 @@ def forecast(classroom: Classroom, version_id: int) -> Forecast:
 def words_to_teach(found: Forecast, aids_id: int | None) -> list[ToTeach]:
     """The hardest first, each in the sense of its sentence."""
     words, shares = found.words, found.shares * found.words.teachable()
-    hardest = [at for at in np.argsort(-shares)[:MOST_TO_TEACH] if shares[at] >= WORTH_TEACHING]
+    hardest = [
+        at for at in np.argsort(-shares)[: 5 * MOST_TO_TEACH] if shares[at] >= WORTH_TEACHING
+    ]
     aids, document = serving.stored(aids_id), words.document
     rows: dict[str, ToTeach] = {}
     for word in hardest:
         span = range(at := words.telling_token(word), at + 1)
         meant = serving.in_context(explain(document, at, at + 1), aids, span)
-        if (choice := choose(document, span, meant)) and not choice.meaning.is_offensive:
+        if (choice := choose(document, span, meant)) and _can_be_taught(choice.meaning):
             share, count = float(shares[word]), len(words.tokens_of(word))
             row = ToTeach(choice.meaning, choice.sentence, share, count, easier_synonyms(meant))
             rows.setdefault(choice.meaning.lemma, row)  # Both words of a phrase may be hard.
+        if len(rows) == MOST_TO_TEACH:
+            break
     return list(rows.values())
+
+
+def _can_be_taught(meaning: Meaning) -> bool:
+    """A word that the dictionary lacks is mostly a misprint or from another language."""
+    return bool(meaning.definition) and not meaning.is_offensive
 
 
 def _outlook(member: Member, known: float, result: Result | None, text_level: str) -> Outlook:

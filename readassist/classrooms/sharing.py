@@ -1,8 +1,10 @@
 """What being in a class changes in the library and the reader."""
 
 from django.db.models import OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from readassist.classrooms.models import Assignment, Classroom, Member
+from readassist.library.models import Visibility
 
 
 def assigned_to_pupil(user_id: int) -> Q:
@@ -21,7 +23,15 @@ def set_for_pupil(user_id: int) -> Q:
     return Q(current_version__in=Assignment.objects.set_for(user_id).values("version"))
 
 
-def unfinished_assignment(user_id: int) -> Subquery:
-    """So that a pupil who finds their homework in the library does it there."""
-    unfinished = Assignment.objects.unfinished_by(user_id).filter(article=OuterRef("pk"))
-    return Subquery(unfinished.values("pk")[:1])
+def assignment_of_article(user_id: int) -> Coalesce:
+    """Homework that is found in the library is done there. A teacher's text is only read so."""
+    unfinished = Assignment.objects.unfinished_by(user_id)
+    of_a_teacher = Assignment.objects.set_for(user_id).filter(
+        article__visibility=Visibility.CLASSES
+    )
+    return Coalesce(
+        *(
+            Subquery(each.filter(article=OuterRef("pk")).values("pk")[:1])
+            for each in (unfinished, of_a_teacher.order_by("-pk"))
+        )
+    )

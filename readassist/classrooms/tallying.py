@@ -63,7 +63,8 @@ def _sum_up(attempt: Attempt, outcome: Outcome) -> None:
     looked_up = words.among(chain.from_iterable(range(*span) for span in outcome.lookups))
     attempt.finished_at = attempt.reading.finished_at
     attempt.is_counted = bool(outcome.words_read) and not outcome.too_fast
-    attempt.is_too_fast = outcome.too_fast or bool(attempt.finished_at and not outcome.words_read)
+    # Until it is finished, the pupil may still be reading what is on their screen.
+    attempt.is_too_fast = attempt.finished_at is not None and not attempt.is_counted
     attempt.words_read, attempt.lookups = outcome.words_read, int(looked_up.sum())
     attempt.reached, attempt.looked_up = bitmap(reached), bitmap(looked_up)
     attempt.highlighted = bitmap(words.among(outcome.highlighted))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from django.db.models import Subquery
+from django.db.models import Expression
 from django.dispatch import Signal
 
 from predictors.arrays import Floats, Integers
@@ -21,7 +21,7 @@ word_marked = Signal()
 
 # By the name of a page that opens an article on its own terms. Each takes a learner's id, and gives
 # that page's argument for the outer query's article, or null where they read it freely.
-detours: dict[str, Callable[[int], Subquery]] = {}
+detours: dict[str, Callable[[int], Expression]] = {}
 
 # Sent with `event` once it is committed, retries included, if its reading has conditions.
 logged_under_conditions = Signal()

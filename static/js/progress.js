@@ -5,6 +5,7 @@
   const TICK_MS = 250;
   const TICKS_TO_BE_SEEN = 3; // Scrolling past a paragraph is not seeing it.
   const REPORT_MS = 4000;
+  const MS_A_WORD = 110; // Just slower than the pace that the server calls too fast.
 
   const highlights = document.getElementById("highlights");
   const finish = document.getElementById("finish");
@@ -13,6 +14,9 @@
   let watching = new Map();
   let seen = [];
   let lookedUp = false;
+  // The server times a reading up to its last event, so it needs one once the text could be read.
+  let readBy = performance.now();
+  let reportedAt = readBy;
 
   function watchAll() {
     watching = new Map(paragraphs.map((p) => [p, { ticks: 0, top: false, bottom: false }]));
@@ -29,6 +33,7 @@
       view.bottom ||= bottom < innerHeight + 20;
       if (view.ticks >= TICKS_TO_BE_SEEN && view.top && view.bottom) {
         seen.push(paragraph.dataset.p);
+        readBy += MS_A_WORD * paragraph.querySelectorAll("[data-i]").length;
         watching.delete(paragraph);
       }
     }
@@ -38,12 +43,14 @@
     log.send("seen", log.event({ paragraphs: seen.join(" "), ...values }));
     seen = [];
     lookedUp = false;
+    reportedAt = performance.now();
   }
 
   watchAll();
   setInterval(tick, TICK_MS);
   setInterval(() => {
-    if (!seen.length && !lookedUp) return;
+    const couldBeRead = !document.hidden && reportedAt < readBy && readBy <= performance.now();
+    if (!seen.length && !lookedUp && !couldBeRead) return;
     report();
     log.flush();
   }, REPORT_MS);

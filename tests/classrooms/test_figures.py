@@ -55,10 +55,11 @@ def lesson(teacher):
     for name in ("dee", "eli", "fay", "gus"):
         readers[name] = Reader(pupils[name], assignment=assignment)
     readers["dee"].read("curbed", "boon", "quarrel")
-    # Eli scrolls to the end at once. Fay reads and then leaves. Gus only opens it. Hal does not.
+    # Eli scrolls to the end at once. Fay reads and leaves. Gus has just opened it, and Hal not.
     readers["eli"].see()
     readers["eli"].click("mayor")
     readers["eli"].post("finish")
+    readers["gus"].see(0, 1)
     readers["fay"].read("curbed", "town")
     signed_in(pupils["fay"]).post(teacher.url("leave-class"))
     assignment.readers, assignment.pupils = readers, pupils
@@ -184,6 +185,8 @@ def test_a_pupil_who_returns_or_reads_again_properly_counts(teacher, lesson):
     assert "Please read it again" in as_text(
         signed_in(lesson.pupils["eli"]).get(teacher.url("studying"))
     )
+    eli = lesson.readers["eli"]
+    assert "Read it again" in as_text(eli.client.get(f"/readings/{eli.reading.pk}/"))
     Reader(lesson.pupils["eli"], assignment=lesson).read("town")
     page = teacher.get("assignment", lesson)
     assert counts(page.context["report"])["town"] == (5, 2)

@@ -71,7 +71,7 @@ def test_a_roster_makes_accounts_whose_cards_sign_in(teacher, name, content):
 
 def test_the_same_roster_again_adds_only_the_newcomer(teacher):
     [zoe, _] = upload(teacher, CLEAN.encode()).context["cards"]
-    page = teacher.post("pupils", rows=f"{CLEAN}Li Wei,zh,B2", under_16="False")
+    page = teacher.post("pupils", rows=f"{CLEAN}3. Li Wei,zh,B2", under_16="False")
     assert [card.name for card in page.context["cards"]] == ["Li Wei"]
     assert "left as they are: Zoë Núñez, =1+1" in as_text(page)
     assert signs_in(zoe)
@@ -175,6 +175,8 @@ def test_a_removed_pupil_is_out_until_the_teacher_brings_them_back(teacher, lear
     assert teacher.get("pupil", teacher.member(learner)).status_code == 404
     again = reader.client.post(f"/join/{teacher.classroom.code}/", {"name": "Ana"})
     assert "took you out" in as_text(again)
+    listed = teacher.post("pupils", rows="name,level\nana,B1", under_16="True")
+    assert "Removed earlier, and not added: ana" in as_text(listed)
     teacher.post("bring-back", teacher.member(learner))
     assert [row.word for row in teacher.report(assignment).hardest] == ["boon"]
 

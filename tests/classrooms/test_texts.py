@@ -1,6 +1,7 @@
 """Bringing a text, its forecast, and reading it as an assignment."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -112,6 +113,22 @@ def test_a_dialogue_keeps_its_turns_and_its_speakers_are_no_words(teacher, learn
     assert reader.outcome.labels[reader.index("Okafor:")] == -100
 
 
+def test_a_dialogue_in_markdown_and_a_tick_without_turns(teacher):
+    bold = re.sub(r"(?m)^(.*?:)", r"**\1**", DIALOGUE)
+    article = teacher.save(upload(teacher, "talk.md", f"# {bold}".encode())).context["article"]
+    assert article.current_version.text == DIALOGUE.replace("\n", "\n\n")
+    assert "found no turns" in as_text(
+        teacher.post(
+            "edit-text",
+            article,
+            title="T",
+            text=BODY,
+            is_dialogue="on",
+            version=article.current_version_id,
+        )
+    )
+
+
 def test_the_forecast_names_words_pupils_and_easier_words(teacher, dictionary, article):
     assert "for usual B1 learners" in as_text(teacher.get("forecast", article))
     teacher.admit("weak", cefr_self="A1")
@@ -123,7 +140,7 @@ def test_the_forecast_names_words_pupils_and_easier_words(teacher, dictionary, a
     synonyms = {row.meaning.lemma: row.synonyms for row in to_teach}
     assert {"despondent", "onerous", "protracted"} <= set(synonyms)
     assert {"Lagos", "family", "the"}.isdisjoint(synonyms)
-    assert "argument" in synonyms["quarrel"]
+    assert "long" in synonyms["protracted"]
 
 
 def test_it_learns_from_checks_and_this_class_and_from_nothing_else(teacher, learner, article):
@@ -164,6 +181,7 @@ def test_editing_updates_the_forecast_and_assigning_freezes_it(teacher, learner)
     assert "glum" in shares(teacher, copy)
     take_check(learner, lambda word: False)
     assert [row.forecast for row in teacher.report(assignment).rows] == frozen
+    Reader(learner, copy).read()
     page = Reader(learner, copy).page
     assert "mayor was sad" in as_text(page)
     assert "Brevity" not in as_text(page) + as_text(signed_in(learner).get("/"))
@@ -171,10 +189,23 @@ def test_editing_updates_the_forecast_and_assigning_freezes_it(teacher, learner)
     assert "just been edited" in as_text(late)
 
 
+def test_an_edit_from_an_older_tab_is_held_back_once(teacher):
+    article = teacher.bring()
+    older = teacher.get("edit-text", article)
+    teacher.edit(article, text="The first tab wrote this.")
+    warned = teacher.post("edit-text", article, **older.context["form"].initial | {"text": "Mine."})
+    assert "changed elsewhere" in as_text(warned)
+    again = {field.name: field.value() or "" for field in warned.context["form"]}
+    assert "Mine" in as_text(teacher.wait(teacher.post("edit-text", article, **again)))
+
+
 def test_assigning_needs_a_date_to_come_and_happens_once(teacher, article):
     page = teacher.post("forecast", article, due_on=in_days(-2), version=article.current_version_id)
     assert "This day has passed" in as_text(page)
-    assert teacher.assign(article) == teacher.assign(article, days=3)
+    assignment = teacher.assign(article)
+    page = teacher.post("forecast", article, due_on=in_days(3), version=article.current_version_id)
+    assert (page.context["assignment"].due_on, assignment.due_on) == (in_days(7), in_days(7))
+    assert "nothing was changed" in as_text(page)
     make_article("Newer", "A newer story has come in.")
     assert pending("any").first() == article
 

@@ -22,6 +22,7 @@ MOST_PUPILS, MOST_BYTES = 200, 2 * 2**20
 LONGEST_NAME, MOST_PROBLEMS = 80, 50
 
 _LONGEST_QUOTE = 40
+_NUMBERING = re.compile(r"^\d{1,3}[.)] (?=\S)")
 _PUPILS = r"(?:pupils?|students?|learners?|children)"
 _FOOTER = re.compile(
     rf"(?:grand |class |sub ?)?(?:totals?|count|average)(?: number)?(?: of)?(?: {_PUPILS})?"
@@ -124,7 +125,7 @@ def _why_no_list(tables: Sequence[Table]) -> str:
         )
     if columns.level is not None:
         return _("Row %d has no heading for the names. Call their column “Name”.") % row.number
-    return _("No row names the columns. Add a first row: Name, First language, Level.")
+    return _("Each pupil needs a name and a level. Add a first row: Name, First language, Level.")
 
 
 def _no_pupils() -> str:
@@ -185,7 +186,7 @@ def _name(row: Row, columns: Columns) -> str:
         shorter, longer = sorted(parts, key=len)
         if shorter != longer and f" {shorter} " in f" {longer.replace(',', ' ')} ":
             return longer
-    return " ".join(parts)
+    return _NUMBERING.sub("", " ".join(parts))
 
 
 def _is_footer(row: Row, columns: Columns) -> bool:

@@ -6,7 +6,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from predictors.text.dialogue import is_dialogue
+from predictors.text.dialogue import has_turns, is_dialogue
 from predictors.text.tokeniser import is_address
 from readassist.classrooms.intake import MOST_UPLOAD_BYTES
 from readassist.classrooms.models.assignments import earliest_today
@@ -66,6 +66,12 @@ class TextForm(forms.Form):
             raise forms.ValidationError(_("There are no words in this text."))
         return text
 
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data["is_dialogue"] and "text" in data and not has_turns(data["text"]):
+            self.add_error("text", _("We found no turns. Begin each with a name and a colon."))
+        return data
+
     def draft(self) -> Draft:
         data = self.cleaned_data
         return replace(
@@ -75,6 +81,24 @@ class TextForm(forms.Form):
             is_dialogue=data["is_dialogue"],
             title_in_text=True,
         )
+
+
+class EditForm(TextForm):
+    # The one that the teacher began from.
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, draft: Draft, version_id: int | None, data: Any) -> None:
+        super().__init__(draft, data and data.copy())
+        self.initial["version"] = self._version_id = version_id
+
+    def clean_version(self) -> None:
+        if self.cleaned_data["version"] != self._version_id:
+            self.data["version"] = self._version_id  # type: ignore[index]
+            message = _(
+                "This text was changed elsewhere while you were editing. "
+                "If you save again, your version replaces that one."
+            )
+            self.add_error(None, message)
 
 
 class DueDate(forms.DateField):

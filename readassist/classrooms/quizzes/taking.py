@@ -16,7 +16,7 @@ def hand_in(quiz: Quiz, member: Member, answers: Mapping[str, object], edition: 
     quiz = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
     questions = list(quiz.questions.all())
     if edition != edition_of(questions):
-        raise InputError(_("Your teacher has just changed this test. Please answer it again."))
+        raise InputError(_("Your teacher has just changed this test. Please check your answers."))
     given = [(question, answers.get(str(question.pk))) for question in questions]
     chosen = [str(answer) if answer in question.options else "" for question, answer in given]
     right = sum(answer == question.answer for question, answer in given)

@@ -80,7 +80,7 @@ class AssignmentReport:
         classroom = assignment.classroom
         catch_up(classroom)
         self.assignment, self.words = assignment, words_of(assignment.version_id)
-        self._members = list(classroom.members.present().by_name())
+        self._members = list(classroom.members.present().by_name().select_related("pupil"))
         attempts = Attempt.objects.reported(classroom).filter(assignment=assignment)
         self._attempts = {attempt.member_id: attempt for attempt in attempts}
         self._counted = [attempt for attempt in self._attempts.values() if attempt.is_counted]

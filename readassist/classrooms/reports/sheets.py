@@ -66,8 +66,8 @@ def _readers(report: AssignmentReport) -> Iterator[Row]:
         yield {
             _("Pupil"): row.member.name,
             _("Status"): str(row.status.label),
-            _("Level"): attempt.level if attempt else None,
-            _("First language"): language_name(attempt.l1) if attempt else None,
+            _("Level"): attempt.level if attempt else row.member.pupil.cefr_self,
+            _("First language"): language_name((attempt or row.member.pupil).l1),
             _("Started"): _day(attempt.started_at if attempt else None),
             _("Finished"): _day(attempt.finished_at if attempt else None),
             _("Words read"): counted.words_read if counted else None,

@@ -6,8 +6,9 @@ from django.utils.safestring import SafeString
 
 from readassist.accounts.languages import language_name
 from readassist.accounts.models import User
-from readassist.classrooms.models import Assignment, Question, Quiz
+from readassist.classrooms.models import Assignment, Attempt, Question, Quiz
 from readassist.classrooms.reports.assignment import WordRow
+from readassist.reading.models import Reading
 
 register = template.Library()
 register.filter("language", language_name)
@@ -29,6 +30,12 @@ def homework(pupil: User) -> dict[str, object]:
         "has_more": len(texts) > _MOST_HOMEWORK,
         "quizzes": [quiz for quiz in quizzes if not quiz.is_taken],  # type: ignore[attr-defined]
     }
+
+
+@register.filter
+def must_be_repeated(reading: Reading) -> bool:
+    attempts = Attempt.objects.filter(reading=reading, is_too_fast=True)
+    return bool(reading.conditions) and attempts.exists()
 
 
 @register.filter

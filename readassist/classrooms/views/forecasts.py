@@ -27,6 +27,10 @@ def show(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpRes
         if data["version"] != article.current_version_id:
             messages.error(request, _("The text has just been edited. Please look at it again."))
             return redirect("forecast", classroom.pk, article.pk)
+        if earlier := classroom.assignments.filter(version=data["version"]).first():
+            if (earlier.due_on, earlier.has_highlights) != (data["due_on"], data["has_highlights"]):
+                messages.error(request, _("This class already had it, so nothing was changed."))
+            return redirect("assignment", classroom.pk, earlier.pk)
         assignment = assign(
             classroom, article, data["due_on"], has_highlights=data["has_highlights"]
         )

@@ -111,10 +111,14 @@ def _enrol(request: HttpRequest, classroom: Classroom, form: RosterForm) -> Http
     roster = form.cleaned_data["roster"]
     new = enrolling.enrol(classroom, roster.pupils, under_16=form.cleaned_data["under_16"])
     added = {card.name for card in new}
-    if known := [each.name for each in roster.pupils if each.name not in added]:
-        messages.info(
-            request, _("Already in the class, and left as they are: %s.") % ", ".join(known)
-        )
+    present = {each.name.casefold() for each in classroom.members.present()}
+    skipped = [each.name for each in roster.pupils if each.name not in added]
+    if known := [name for name in skipped if name.casefold() in present]:
+        message = _("Already in the class, and left as they are: %s.")
+        messages.info(request, message % ", ".join(known))
+    if removed := [name for name in skipped if name not in known]:
+        message = _("Removed earlier, and not added: %s. You can bring them back under Pupils.")
+        messages.info(request, message % ", ".join(removed))
     for note in roster.notes:
         messages.info(request, note)
     return _show(request, classroom, new) if new else redirect("pupils", classroom.pk)

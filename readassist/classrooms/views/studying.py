@@ -38,6 +38,7 @@ def join(request: HttpRequest, code: str = "") -> HttpResponse:
     form = JoinForm(request.POST or None)
     if request.user.is_authenticated:
         pupil = signed_in(request)
+        form.initial["name"] = pupil.memberships.values_list("name", flat=True).last()
         if Member.objects.studying(pupil).filter(classroom=classroom).exists():
             return redirect("studying", classroom.pk)
         if form.is_valid():
@@ -97,14 +98,15 @@ def take_test(request: HttpRequest, quiz_id: int) -> HttpResponse:
     if request.method == "POST":
         try:
             hand_in(quiz, member, request.POST.dict(), request.POST.get("edition", ""))
+            return redirect("take-test", quiz.pk)
         except InputError as error:
             messages.error(request, str(error))
-        return redirect("take-test", quiz.pk)
     questions, submission = list(quiz.questions.all()), member.submissions.filter(quiz=quiz).first()
     context = {
         "quiz": quiz,
         "questions": questions,
         "edition": edition_of(questions),
+        "ticked": [value for name, value in request.POST.items() if name.isdecimal()],
         "submission": submission,
         "marked": submission and list(zip(questions, submission.chosen, strict=True)),
     }

@@ -12,7 +12,7 @@ from readassist.accounts.access import signed_in
 from readassist.aids.serving import with_rough_level
 from readassist.classrooms import tasks
 from readassist.classrooms.access import ACTION, FORM, for_teachers, usable_texts
-from readassist.classrooms.forms.texts import BringForm, TextForm
+from readassist.classrooms.forms.texts import BringForm, EditForm, TextForm
 from readassist.classrooms.intake import delete_text, draft_of, own_texts
 from readassist.classrooms.models import Classroom, Intake, Stage
 from readassist.classrooms.views.forecasts import forecast_context
@@ -72,7 +72,9 @@ def edit(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpRes
     teacher = signed_in(request)
     article = get_object_or_404(usable_texts(teacher, classroom), pk=article_id)
     is_own = own_texts(teacher).contains(article)
-    form = TextForm(draft_of(article, as_copy=not is_own), request.POST or None)
+    form = EditForm(
+        draft_of(article, as_copy=not is_own), article.current_version_id, request.POST or None
+    )
     if form.is_valid():
         if not form.has_changed():
             return redirect("forecast", classroom.pk, article.pk)

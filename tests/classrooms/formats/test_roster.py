@@ -152,7 +152,7 @@ def test_every_bad_row_is_named_as_the_spreadsheet_numbers_it(save):
         ("Level:,B1\nName,L1\nAna,es", "Row 2 has no heading for the level"),
         ("L1,Level\nSpanish,B1", "Row 1 has no heading for the names"),
         ("Who,Level\nAna,B1", "Row 1 has no heading for the names"),
-        ("Ana\nTom", "No row names the columns"),
+        ("Ana\nTom", "needs a name and a level"),
         ("Name,Level,Level\nAna,B1,B2", "“Level” in cell C1 head the same thing"),
         ("Ana,B1\nName,Level\nTom,A2", "Row 1: “Ana” in cell A1 is above the headings"),
         ('Name,Level,Notes\nAna,B1,"shy\nTom,A2,', "Row 2: A quotation mark"),

@@ -25,6 +25,41 @@ def test_telling_a_dialogue(text, expected):
     assert is_dialogue(text) == expected
 
 
+@pytest.mark.parametrize(
+    "style",
+    [
+        "{name}: {speech}\r\n",
+        "{name}: {speech} ",
+        "{number}. {name}: {speech}\n",
+        "• {name} : {speech}\n\n",
+        "**{name}:** {speech}\n",
+        "**{name}**: {speech}\n",
+        "{name}：{speech}\n",
+        "{name}:\n{speech}\n\n",
+        "{name} – {speech}\n",
+        "{name}\t{speech}\n",
+    ],
+)
+@pytest.mark.parametrize("names", [("Anna", "Mr Lee"), ("anna", "tom"), ("ANNA (smiling)", "B")])
+def test_turns_as_people_write_them(style, names):
+    if names[0].islower() and style.endswith(" "):
+        names = ("Anna", "Tom")  # Within a line, only a capital marks a name.
+    speeches = ["Is it far?", "No, it opens at 10:30.", "Good!", "Come on."]
+    turns = list(zip(names * 2, speeches, strict=True))
+    text = "".join(
+        style.format(number=number, name=name, speech=speech)
+        for number, (name, speech) in enumerate(turns, start=1)
+    )
+    assert opens_with_turn(text)
+    assert analyse_dialogue(text).text.split("\n\n") == [f"{a}: {b}" for a, b in turns]
+
+
+def test_a_stage_direction_stands_alone():
+    assert (
+        "Good!\n\n(She runs.)\n\nMr" in analyse_dialogue(TALK.replace("!", "!\n(She runs.)")).text
+    )
+
+
 def test_a_headline_with_a_colon_is_no_turn():
     assert opens_with_turn(TALK)
     assert not opens_with_turn(f"Unit 3: Directions\n{TALK}")
