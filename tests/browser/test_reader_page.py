@@ -316,3 +316,14 @@ def test_the_printed_link_makes_the_administrator_and_the_web_stays_light(site, 
     loaded = " ".join(part.path for process in processes for part in process.memory_maps())
     assert "/numpy/" in loaded
     assert not re.search("/(torch|tokenizers|safetensors|sklearn)/", loaded)
+
+
+def test_a_quiet_reader_counts_once_there_has_been_time_to_read(reading, sql):
+    page = reading()
+    query = """SELECT words_read FROM reading_evidence JOIN accounts_user u ON u.id = learner_id
+        WHERE username = %s"""
+    for _ in range(60):
+        page.wait_for_timeout(500)
+        if rows := sql(query, page.name):
+            break
+    assert rows[0][0] > 90
