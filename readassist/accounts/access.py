@@ -12,3 +12,8 @@ def signed_in(request: HttpRequest) -> User:
 def require_administrator(request: HttpRequest) -> None:
     if not signed_in(request).is_administrator:
         raise Http404
+
+
+def require_researcher(request: HttpRequest) -> None:
+    if not signed_in(request).can_research:
+        raise Http404

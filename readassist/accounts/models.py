@@ -91,6 +91,10 @@ class User(AbstractBaseUser):
         return self.role in TEACHING_ROLES
 
     @property
+    def can_research(self) -> bool:
+        return self.role in (Role.RESEARCHER, Role.ADMINISTRATOR)
+
+    @property
     def agreed_to_research(self) -> bool:
         return User.objects.agreed_to_research().filter(pk=self.pk).exists()
 
