@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -21,5 +21,9 @@ def filtered(
         "query": search_text(request),
         "group": group,
         "groups": [(key, name, rows.count()) for key, (name, rows) in groups.items()],
-        "page": Paginator(groups[group][1], PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, groups[group][1]),
     }
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> "Page[Any]":
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))

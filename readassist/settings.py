@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "readassist.training",
     "readassist.classrooms",
     "readassist.research",
+    "readassist.privacy",
     # Last, so that the administrator's link is the last thing that start-up prints.
     "readassist.accounts",
 ]
@@ -67,6 +68,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "readassist.accounts.context.age_of_consent",
             ],
         },
     }
@@ -103,6 +105,7 @@ CELERY_BEAT_SCHEDULE = {
     "fetch-glosses": {"task": "readassist.dictionary.tasks.fetch_glosses", "schedule": 15},
     "add-pasted": {"task": "readassist.shelf.tasks.add_pasted", "schedule": 15},
     "serve-teachers": {"task": "readassist.classrooms.tasks.serve_teachers", "schedule": 15},
+    "tend-exports": {"task": "readassist.research.tasks.tend_exports", "schedule": 15},
     "review-summaries": {"task": "readassist.summaries.tasks.review_waiting", "schedule": 15},
     "gather": {"task": "readassist.gathering.tasks.gather", "schedule": 15},
     "retrain-nightly": {

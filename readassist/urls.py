@@ -11,6 +11,8 @@ urlpatterns = [
     path("", include("readassist.summaries.urls")),
     path("", include("readassist.progress.urls")),
     path("", include("readassist.classrooms.urls")),
+    path("", include("readassist.research.urls")),
+    path("", include("readassist.privacy.urls")),
     path("", include("readassist.accounts.urls")),
     path("", include("readassist.training.urls")),
     path("", include("readassist.gathering.urls")),

@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
@@ -57,6 +58,7 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
         coerce=lambda value: value == "True",
         widget=forms.RadioSelect,
     )
+    is_of_age = forms.BooleanField(required=False)
     research = forms.BooleanField(
         label=_("Yes, researchers can use my reading data"), required=False
     )
@@ -70,12 +72,24 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
         if self.instance.is_class_account:
             self.fields["under_16"].disabled = True
             self.fields["under_16"].help_text = _("Your teacher can change this.")
+        age, is_listed_child = (
+            settings.AGE_OF_CONSENT,
+            self.instance.is_class_account and self.instance.under_16,
+        )
+        if age == 16 or is_listed_child:
+            del self.fields["is_of_age"]
+        else:
+            self.fields["is_of_age"].label = _("I am %d or older") % age
+            self.initial["is_of_age"] = self.instance.pk and self.instance.is_of_age
 
     @transaction.atomic
     def save(self, commit: bool = True) -> User:
+        if "is_of_age" in self.fields:
+            age = settings.AGE_OF_CONSENT
+            is_true = self.cleaned_data["is_of_age"] and not (self.instance.under_16 and age > 16)
+            self.instance.age_confirmed = age if is_true else 0
         user: User = super().save()
-        # A child's yes is not kept, so it cannot come into force when they turn 16.
-        user.answer_research_notice(self.cleaned_data["research"] and not user.under_16)
+        user.answer_research_notice(self.cleaned_data["research"])
         return user
 
 
@@ -146,13 +160,14 @@ class RecoveryForm(forms.Form):
         return data
 
 
-class PasswordForm(forms.Form):
+class OwnPasswordForm(forms.Form):
+    """Before what cannot be undone, in case someone else sits at the computer."""
+
     current = forms.CharField(
         label=_("Your password now"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
-    password = _new_password(_("New password"))
 
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
@@ -161,3 +176,7 @@ class PasswordForm(forms.Form):
     def clean_current(self) -> None:
         if not self.user.check_password(self.cleaned_data["current"]):
             raise forms.ValidationError(_("This password is not right."))
+
+
+class PasswordForm(OwnPasswordForm):
+    password = _new_password(_("New password"))

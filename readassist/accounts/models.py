@@ -1,22 +1,25 @@
 import secrets
 import unicodedata
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
 from django.db.models import OuterRef, Q, Subquery
-from django.db.models.functions import Upper
+from django.db.models.functions import Coalesce, Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts import codes
+from readassist.accounts.signals import consent_narrowed
 
-# Raise this when templates/accounts/research_notice.html changes in substance. Agreement to an
-# older notice then no longer counts.
-RESEARCH_NOTICE_VERSION = 1
+# Raise this when templates/accounts/research_notice.html changes in substance. Then raise the
+# oldest notice whose yes still counts, for each use that the change bears on.
+RESEARCH_NOTICE_VERSION = 2
+OLDEST_NOTICE_FOR_EXPORTS, OLDEST_NOTICE_FOR_STUDIES = 1, 2
 
 
 class Level(models.TextChoices):
@@ -47,12 +50,28 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
-    def agreed_to_research(self) -> models.QuerySet["User"]:
-        """People whose latest answer is a yes to the current notice."""
-        latest = ResearchConsent.objects.filter(
-            user=OuterRef("pk"), notice_version=RESEARCH_NOTICE_VERSION
-        ).order_by("-pk")
-        return self.alias(agreed=Subquery(latest.values("agreed")[:1])).filter(agreed=True)
+    def with_guardians_consent(self) -> models.QuerySet["User"]:
+        return self.filter(_latest(GuardianConsent, "agreed", OLDEST_NOTICE_FOR_EXPORTS))
+
+    def agreed_to_research(self, *, studies: bool = False) -> models.QuerySet["User"]:
+        """Their latest answer is a yes. A child's needs a guardian's, even once they are older."""
+        oldest = OLDEST_NOTICE_FOR_STUDIES if studies else OLDEST_NOTICE_FOR_EXPORTS
+        alone = of_age() & ~Q(_latest(ResearchConsent, "as_child", oldest))
+        return self.filter(
+            _latest(ResearchConsent, "agreed", oldest),
+            alone | Q(_latest(GuardianConsent, "agreed", oldest)),
+        )
+
+
+def of_age() -> Q:
+    """Picks the users, or the readings, that are known to have reached the age of consent."""
+    confirmed = Q(age_confirmed__gte=settings.AGE_OF_CONSENT)
+    return confirmed | Q(under_16=False) if settings.AGE_OF_CONSENT <= 16 else confirmed
+
+
+def _latest(model: type["Consent"], column: str, oldest_notice: int) -> Coalesce:
+    answers = model._default_manager.filter(user=OuterRef("pk"), notice_version__gte=oldest_notice)
+    return Coalesce(Subquery(answers.order_by("-pk").values(column)[:1]), False)
 
 
 def new_research_id() -> str:
@@ -66,6 +85,8 @@ class User(AbstractBaseUser):
     cefr_self = models.CharField(max_length=2, choices=Level)
     cefr_estimated = models.CharField(max_length=2, choices=Level, blank=True)
     under_16 = models.BooleanField()
+    # An age of consent other than 16 that they have said they have reached, or 0.
+    age_confirmed = models.PositiveSmallIntegerField(default=0)
     highlights_on = models.BooleanField(default=True)
     # Made from a roster, so a teacher vouches for the age and can reset the password.
     is_class_account = models.BooleanField(default=False)
@@ -98,9 +119,36 @@ class User(AbstractBaseUser):
     def agreed_to_research(self) -> bool:
         return User.objects.agreed_to_research().filter(pk=self.pk).exists()
 
+    @property
+    def is_of_age(self) -> bool:
+        return max(self.age_confirmed, 0 if self.under_16 else 16) >= settings.AGE_OF_CONSENT
+
+    @property
+    def said_yes_to_research(self) -> bool:
+        """Whether or not that is enough. A yes given as a child is asked for again."""
+        latest = self.consents.order_by("pk").last()
+        if latest is None or latest.notice_version < OLDEST_NOTICE_FOR_EXPORTS:
+            return False
+        return latest.agreed and (self.agreed_to_research or not self.is_of_age)
+
     def answer_research_notice(self, agreed: bool) -> None:
-        if agreed != self.agreed_to_research:
-            self.consents.create(notice_version=RESEARCH_NOTICE_VERSION, agreed=agreed)
+        self._add_answer(self.consents, agreed, as_child=agreed and not self.is_of_age)
+
+    def record_guardians_answer(self, agreed: bool, teacher: "User") -> None:
+        if answer := self._add_answer(self.guardian_consents, agreed):
+            answer.recorded_by = teacher
+            answer.save(update_fields=["recorded_by"])
+
+    def _add_answer(self, answers: Any, agreed: bool, **details: bool) -> Any:
+        """Unless it says what the latest one does. Having said nothing is a no."""
+        fields = {"agreed": agreed, "notice_version": RESEARCH_NOTICE_VERSION, **details}
+        latest = answers.order_by("pk").values(*fields).last()
+        if latest == fields or not (agreed or (latest and latest["agreed"])):
+            return None
+        answer = answers.create(**fields)
+        if not agreed:
+            consent_narrowed.send(User, user=self)
+        return answer
 
     def issue_recovery_code(self) -> str:
         """Replace the recovery code. The new one cannot be read again later."""
@@ -123,16 +171,28 @@ class Session(AbstractBaseSession):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="sessions")
 
 
-class ResearchConsent(models.Model):
+class Consent(models.Model):
     """One answer to the research notice. A change of mind adds a row."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="consents")
     notice_version = models.PositiveSmallIntegerField()
     agreed = models.BooleanField()
     answered_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        abstract = True
+
     def __str__(self) -> str:
         return f"{'yes' if self.agreed else 'no'} to notice {self.notice_version}"
+
+
+class ResearchConsent(Consent):
+    user = models.ForeignKey(User, models.CASCADE, related_name="consents")
+    as_child = models.BooleanField(default=False)
+
+
+class GuardianConsent(Consent):
+    user = models.ForeignKey(User, models.CASCADE, related_name="guardian_consents")
+    recorded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

@@ -110,7 +110,7 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
 def profile(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = ProfileForm(
-        request.POST or None, instance=user, initial={"research": user.agreed_to_research}
+        request.POST or None, instance=user, initial={"research": user.said_yes_to_research}
     )
     if form.is_valid():
         form.save()

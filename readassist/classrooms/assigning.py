@@ -9,7 +9,8 @@ from readassist.classrooms.models import Assignment, Attempt, Classroom, Member,
 from readassist.classrooms.words import bitmap
 from readassist.library.models import Article
 from readassist.reading.models import Reading
-from readassist.reading.opening import SoFar, Terms, open_article
+from readassist.reading.opening import SoFar, open_article
+from readassist.reading.seams import Terms
 from readassist.scoring.models import pack
 
 

@@ -17,6 +17,7 @@ _of_a_class = [
     path("teachers/add", classes.add_teacher, name="add-teacher"),
     path("teachers/<int:user_id>/remove", classes.remove_teacher, name="remove-teacher"),
     path("code", pupils.change_code, name="change-code"),
+    path("guardians/", pupils.guardians, name="guardians"),
     path("cards/", pupils.cards, name="cards"),
     path("pupils/", pupils.pupils, name="pupils"),
     path("pupils/<int:member_id>/", pupils.pupil, name="pupil"),

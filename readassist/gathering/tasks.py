@@ -6,7 +6,7 @@ from celery import shared_task
 from django.db.models import F
 
 from readassist.gathering import polling, runs
-from readassist.gathering.background import Background
+from readassist.runtime.background import Background
 from readassist.gathering.models import ArchiveImport, Feed, Stage
 from readassist.runtime.locks import is_locked
 

@@ -61,6 +61,7 @@ class Reading(models.Model):
     cefr_self = models.CharField(max_length=2, choices=Level)
     cefr_estimated = models.CharField(max_length=2, choices=Level, blank=True)
     under_16 = models.BooleanField()
+    age_confirmed = models.PositiveSmallIntegerField(default=0)
     is_simulated = models.BooleanField()
 
     # What they were served. `eligible` and `shown` are token positions.

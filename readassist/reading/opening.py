@@ -19,6 +19,7 @@ from readassist.reading.highlights import (
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.predicting import predict
 from readassist.reading.replay import Step, known_tokens
+from readassist.reading.seams import Terms
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import pack
 
@@ -42,20 +43,14 @@ class SoFar(NamedTuple):
     paragraph: int = 0
 
 
-class Terms(NamedTuple):
-    """What someone else has set for a reading. Without highlights, the learner has no switch."""
-
-    version_id: int
-    has_highlights: bool
-    conditions: dict[str, int]
-
-
 def open_article(
     learner: User, article: Article, terms: Terms | None = None
 ) -> tuple[Reading, SoFar]:
     last = _latest_reading.first(learner.pk, article.pk)
     if terms:
-        own = learner.readings.filter(article=article, conditions=terms.conditions)
+        own = learner.readings.filter(
+            article=article, version=terms.version_id, conditions=terms.conditions
+        )
         if unfinished := own.filter(finished_at=None).order_by("number").first():
             return unfinished, _resume(unfinished, learner)
     elif last and _can_resume(last, learner, article):
@@ -103,9 +98,10 @@ def _candidates(version_id: int) -> Candidates:
 def _begin(learner: User, article: Article, number: int, terms: Terms | None) -> Reading:
     version_id = terms.version_id if terms else article.current_version_id
     assert version_id is not None
-    model, probabilities = predict(learner, version_id)
+    model, probabilities = predict(learner, version_id, terms.model_id if terms else None)
     eligible = eligible_tokens(_candidates(version_id), probabilities, model.threshold)
     shown = shown_tokens(eligible, seed=f"{learner.research_id}:{version_id}")
+    has_highlights = terms.has_highlights if terms else None
     return Reading.objects.create(
         learner=learner,
         article=article,
@@ -115,12 +111,13 @@ def _begin(learner: User, article: Article, number: int, terms: Terms | None) ->
         cefr_self=learner.cefr_self,
         cefr_estimated=learner.cefr_estimated,
         under_16=learner.under_16,
+        age_confirmed=learner.age_confirmed,
         is_simulated=learner.is_simulated,
         model_id=model.pk,
         scores=pack(probabilities),
         eligible=eligible,
-        shown=shown if terms is None or terms.has_highlights else [],
+        shown=[] if has_highlights is False else shown,
         withholding_rate=WITHHOLDING_RATE,
-        highlights_on=terms.has_highlights if terms else learner.highlights_on,
+        highlights_on=learner.highlights_on if has_highlights is None else has_highlights,
         conditions=terms.conditions if terms else {},
     )

@@ -11,11 +11,15 @@ from predictors.lookup.personal import Learner, Observation
 from readassist.accounts.models import User
 from readassist.placement.results import Result, result_of, usual_evidence
 from readassist.reading import evidence, seams
-from readassist.scoring.serving import Served, cohort_scores, scores_to_serve, shipped
+from readassist.scoring.serving import Served, cohort_scores, scores_to_serve, served, shipped
 
 
-def predict(learner: User, version_id: int) -> tuple[Served, Floats]:
-    model, logits = scores_to_serve(version_id)
+def predict(learner: User, version_id: int, model_id: int | None = None) -> tuple[Served, Floats]:
+    """By the active model, or by another that has scored this version."""
+    if model_id is None:
+        model, logits = scores_to_serve(version_id)
+    else:
+        logits = cohort_scores(version_id, model := served(model_id), cohort=0)
     profile = _profile(learner)
     rate = evidence.rate_of(learner) if model.cohorts.rates else None
     if cohort := model.cohorts.number(model.cohorts.of(profile, rate)):

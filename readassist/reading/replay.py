@@ -24,11 +24,21 @@ class Step(NamedTuple):
     paragraphs: Sequence[int]
 
 
+class Click(NamedTuple):
+    start: int
+    end: int
+    # Of reading, since it began.
+    seconds: float
+
+
 @dataclass(frozen=True)
 class Outcome:
     labels: tuple[int, ...]
     # Distinct spans, in the order of their first look-up.
     lookups: tuple[tuple[int, int], ...]
+    clicks: tuple[Click, ...]
+    # Whether any event but a return to the page came with highlights on.
+    was_lit: bool
     # The eligible tokens that were met with highlights on, by what the learner saw there.
     highlighted: tuple[int, ...]
     withheld: tuple[int, ...]
@@ -69,18 +79,25 @@ def replay(
     seen_lit = _paragraphs_seen(document, [step for step in steps if step.highlights_on])
     exposed = [i for i in eligible if clicked.get(i, tokens[i].paragraph in seen_lit)]
     words_seen = sum(token.is_word and token.paragraph in seen for token in tokens)
+    seconds = _seconds_spent(started_at, steps)
     return Outcome(
         labels=tuple(
             int(index in clicked) if token.content and token.paragraph in seen else IGNORED
             for index, token in enumerate(tokens)
         ),
         lookups=tuple(dict.fromkeys((step.start, step.end) for step in lookups)),
+        clicks=tuple(
+            Click(step.start, step.end, spent)
+            for step, spent in zip(steps, seconds[1:], strict=True)
+            if step.kind == Kind.LOOKUP
+        ),
+        was_lit=any(step.highlights_on and step.kind != Kind.RESUMED for step in steps),
         highlighted=tuple(index for index in exposed if index in shown),
         withheld=tuple(index for index in exposed if index not in shown),
         known=frozenset(known_tokens(document, steps) & clicked.keys()),
         paragraphs_seen=frozenset(seen),
         words_read=words_seen,
-        too_fast=words_seen > FASTEST_WORDS_A_MINUTE * _minutes_spent(started_at, steps),
+        too_fast=words_seen > FASTEST_WORDS_A_MINUTE * seconds[-1] / 60,
     )
 
 
@@ -105,11 +122,11 @@ def _paragraphs_seen(document: Document, steps: Iterable[Step]) -> set[int]:
     return seen
 
 
-def _minutes_spent(started_at: datetime, steps: Iterable[Step]) -> float:
-    """The time from event to event, less the time away before each return to the page."""
-    seconds, previous = 0.0, started_at
+def _seconds_spent(started_at: datetime, steps: Iterable[Step]) -> list[float]:
+    """At the start and at each step, less the time away before each return to the page."""
+    seconds, previous = [0.0], started_at
     for step in steps:
-        if step.kind != Kind.RESUMED:
-            seconds += (step.at - previous).total_seconds()
+        was_away = step.kind == Kind.RESUMED
+        seconds.append(seconds[-1] + (0 if was_away else (step.at - previous).total_seconds()))
         previous = step.at
-    return seconds / 60
+    return seconds

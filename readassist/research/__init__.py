@@ -1,1 +1,1 @@
-"""Exports of the log."""
+"""Exports of the log, and studies."""

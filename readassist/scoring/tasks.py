@@ -1,6 +1,6 @@
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from celery import shared_task
@@ -13,6 +13,9 @@ from readassist.scoring.models import SHIPPED, ModelVersion
 SWEEP_SECONDS = 20
 
 logger = logging.getLogger(__name__)
+
+# Each gives models that some learners get in the place of the active one.
+also_served: list[Callable[[], Iterable[ModelVersion]]] = []
 
 
 @contextmanager
@@ -34,7 +37,8 @@ def score_version(version_id: int) -> None:
 def score_missing() -> None:
     """Pick up what a lost message, an interrupted promotion or an upgrade left unscored."""
     deadline = time.monotonic() + SWEEP_SECONDS
-    for model in (versions.built_in_version(SHIPPED), versions.active_version()):
+    others = [model for wanted in also_served for model in wanted()]
+    for model in (versions.built_in_version(SHIPPED), versions.active_version(), *others):
         size = scorer.batch_size(model)
         with _left_to_the_sweep(model):
             while time.monotonic() < deadline and (batch := scorer.unscored(model)[:size]):

@@ -1,10 +1,10 @@
 """The data of one training job: what to learn from, and what to be judged on."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import MD5
@@ -25,6 +25,9 @@ MAX_LABELS = 500_000
 SETTLING_TIME = timedelta(minutes=30)
 
 T = TypeVar("T")
+
+# Each gives a query for ids that stand for this site's own learners in its exports.
+own_ids: list[Callable[[], Any]] = [lambda: User.objects.values("research_id")]
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ def _imported_readings() -> Iterator[tuple[Record, bool]]:
     """Each with whether it is held back, by learner in a fixed shuffle so that a cap samples."""
     rows = (
         # This site's own export, imported again, would put a reading on both sides.
-        ImportedReading.objects.exclude(user_id__in=User.objects.values("research_id"))
+        ImportedReading.objects.filter(*(~Q(user_id__in=ids()) for ids in own_ids))
         .order_by(MD5("user_id"), "pk")
         .values_list("dataset", "record")
     )

@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
+from readassist.accounts.access import signed_in
+from readassist.accounts.models import User
 from readassist.classrooms import enrolling
 from readassist.classrooms.access import ACTION, FORM, for_teachers
 from readassist.classrooms.enrolling import Card
@@ -96,6 +98,24 @@ def bring_back(request: HttpRequest, classroom: Classroom, member_id: int) -> Ht
     except InputError as error:
         messages.error(request, str(error))
     return redirect("pupils", classroom.pk)
+
+
+@for_teachers(FORM, even_if_archived=True)
+def guardians(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    """Only the boxes that the teacher changed count, since a colleague may have changed others."""
+    members = list(classroom.members.present().by_name().select_related("pupil"))
+    agreed = User.objects.with_guardians_consent().filter(memberships__classroom=classroom)
+    agreed_ids = set(agreed.values_list("pk", flat=True))
+    listed = [each for each in members if each.pupil_id in agreed_ids or not each.pupil.is_of_age]
+    if request.method == "POST":
+        before, after = set(request.POST.getlist("was")), set(request.POST.getlist("agreed"))
+        for member in listed:
+            if str(member.pk) in before ^ after:
+                member.pupil.record_guardians_answer(str(member.pk) in after, signed_in(request))
+        messages.success(request, _("The guardians’ answers are saved."))
+        return redirect("guardians", classroom.pk)
+    rows = [(member, member.pupil_id in agreed_ids) for member in listed]
+    return render(request, "classrooms/guardians.html", {"classroom": classroom, "rows": rows})
 
 
 def _member(classroom: Classroom, member_id: int) -> Member:

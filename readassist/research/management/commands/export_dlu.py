@@ -2,38 +2,70 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
 
 from readassist.reading.log import consistent_view
-from readassist.research.export import MIN_CLICKS, site_records
-from readassist.research.files import write_records
+from readassist.research.files import write_folder, write_records
+from readassist.research.forms import SelectionForm, problems_of
+from readassist.research.models import Export, Status, Way
+from readassist.research.records import Release
+from readassist.research.selection import KINDS, MIN_CLICKS, Selection
 from readassist.training.pool import dataset_records
 
 
 class Command(BaseCommand):
-    help = "Write the readings of learners of 16 or more who opted in, as DLU JSON Lines."
+    help = "Write the readings of learners who opted in, as DLU JSON Lines or as a bundle."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--out", required=True, type=Path, metavar="FILE")
-        parser.add_argument(
+        target = parser.add_mutually_exclusive_group(required=True)
+        target.add_argument("--out", type=Path, metavar="FILE", help="one JSON Lines file")
+        target.add_argument("--bundle", type=Path, metavar="DIR", help="splits and a data card")
+        add = parser.add_argument
+        add("--since", metavar="YYYY-MM-DD", help="readings begun on this day or later")
+        add("--until", metavar="YYYY-MM-DD", help="readings begun on this day or earlier")
+        add("--class", dest="classroom", metavar="NUMBER", help="this class's assignments")
+        add("--study", metavar="NUMBER")
+        add("--l1", action="append", type=str.lower, metavar="CODE", help="repeatable")
+        add("--level", action="append", type=str.upper, help="A1 to C2; repeatable")
+        add("--kind", choices=KINDS)
+        add("--without-highlights", action="store_true", help="comparable with the DLU paper's")
+        add(
             "--unfiltered",
             action="store_true",
             help=f"keep unfinished readings, and learners with fewer than {MIN_CLICKS} clicks",
         )
-        parser.add_argument("--dataset", metavar="NAME", help="write this imported set instead")
+        add("--dataset", metavar="NAME", help="write this imported set instead, with --out")
 
-    def handle(
-        self, *args: Any, out: Path, unfiltered: bool, dataset: str | None, **options: Any
-    ) -> None:
+    def handle(self, *args: Any, out: Path | None, bundle: Path | None, **options: Any) -> None:
+        form = SelectionForm({name: options[name] for name in SelectionForm.base_fields})
+        if not form.is_valid():
+            raise CommandError(problems_of(form))
+        selection, dataset = form.selection(), options["dataset"]
+        logged = Export(way=Way.COMMAND, status=Status.DELIVERED, description=str(selection))
         with consistent_view():
-            if dataset is None:
-                count = write_records(site_records(filtered=not unfiltered), out)
+            if dataset is not None:
+                if out is None or selection != Selection(
+                    l1=[], level=[], unfiltered=selection.unfiltered
+                ):
+                    raise CommandError("--dataset needs --out, and takes no filters.")
+                logged.description = f"The imported set {dataset}"
+                logged.readings = write_records(dataset_records(dataset), out)
             else:
-                count = write_records(dataset_records(dataset), out)
-        self.stdout.write(f"{count} readings written to {out}")
-        if count == 0:
-            self.stdout.write("Only learners of 16 or more who opted in to research are exported.")
-            if not unfiltered:
-                self.stdout.write(
-                    f"They need a finished reading and {MIN_CLICKS} clicks; see --unfiltered."
-                )
+                release = Release(selection)
+                logged.readings, logged.learner_count = len(release.entries), len(release.learners)
+                if out:
+                    write_records(release.records(), out)
+                elif release.entries and bundle:
+                    write_folder(release, bundle)
+                else:
+                    raise CommandError(f"No bundle was written. {_why_empty(selection)}")
+        logged.save()
+        self.stdout.write(f"{logged.readings} readings written to {out or bundle}")
+        if not logged.readings:
+            self.stdout.write(_why_empty(selection))
+
+
+def _why_empty(selection: Selection) -> str:
+    advice = f" They need a finished reading and {MIN_CLICKS} clicks; see --unfiltered."
+    cause = "The selection is empty. Only learners who opted in to research are exported."
+    return cause if selection.unfiltered else cause + advice

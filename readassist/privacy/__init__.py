@@ -1,0 +1,1 @@
+"""A person's own data: downloading it, and erasing it."""

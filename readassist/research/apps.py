@@ -1,0 +1,19 @@
+from django.apps import AppConfig
+
+
+class ResearchConfig(AppConfig):
+    name = "readassist.research"
+
+    def ready(self) -> None:
+        from readassist.accounts.signals import consent_narrowed
+        from readassist.reading import seams
+        from readassist.research import stored
+        from readassist.research.models import Enrolment
+        from readassist.research.studies import serving
+        from readassist.scoring.tasks import also_served
+        from readassist.training.snapshot import own_ids
+
+        consent_narrowed.connect(stored.withdraw_bundles_of)
+        seams.policies["study"] = seams.Policy(serving.study_of, serving.terms_in)
+        also_served.append(serving.models_in_use)
+        own_ids.append(lambda: Enrolment.objects.values("alias"))

@@ -1,0 +1,150 @@
+"""A selection of the log as DLU records. Use it inside `consistent_view`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from predictors.corpora.bundle import About, Credit
+from predictors.corpora.dlu import IGNORED, Record
+from predictors.errors import InputError
+from readassist.library.models import Article, document_of
+from readassist.reading.log import outcomes
+from readassist.reading.models import Reading
+from readassist.reading.replay import Outcome
+from readassist.research.models import Arm, Enrolment
+from readassist.research.selection import FEWEST_LEARNERS, Selection
+from readassist.scoring.models import ModelVersion
+
+RARE_LANGUAGE = "unk"
+_BATCH = 200
+
+
+class Entry(NamedTuple):
+    """Entries sort by text and then by random id, which says nothing of who read first."""
+
+    article: int
+    user_id: str
+    reading: int
+    order: int
+
+
+class Release:
+    """It holds a small entry for each reading, and reads the rest a batch at a time."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        aliases = {
+            (s, who): alias
+            for s, who, alias in Enrolment.objects.values_list("study", "learner", "alias")
+        }
+        rows = selection.readings().order_by("started_at", "pk")
+        columns = ("pk", "article", "learner", "learner__research_id", "conditions__study", "l1")
+        self.entries: list[Entry] = []
+        speakers, counts = defaultdict[str, set[int]](set), Counter[str]()
+        for pk, article, learner, own_id, study, l1 in rows.values_list(*columns).iterator(5000):
+            user_id = aliases[study, learner] if study else own_id
+            self.entries.append(Entry(article, user_id, pk, counts[user_id]))
+            counts[user_id] += 1
+            speakers[l1].add(learner)
+        self.entries.sort()
+        self.learners: set[int] = set().union(*speakers.values())
+        self._languages = {
+            l1: l1 if len(who) >= FEWEST_LEARNERS else RARE_LANGUAGE
+            for l1, who in speakers.items()
+            if l1
+        }
+
+    def records(self, entries: Sequence[Entry] | None = None) -> Iterator[Record]:
+        entries = self.entries if entries is None else entries
+        models = {each.pk: str(each) for each in ModelVersion.objects.defer("personal")}
+        arms = {arm.pk: arm for arm in Arm.objects.select_related("study", "model")}
+        rows = Reading.objects.defer("scores").annotate(
+            analyser=F("version__analyser_version"), is_dialogue=F("article__is_dialogue")
+        )
+        for start in range(0, len(entries), _BATCH):
+            batch = entries[start : start + _BATCH]
+            by_id = rows.in_bulk([entry.reading for entry in batch])
+            readings = [by_id[entry.reading] for entry in batch]
+            for entry, reading, outcome in zip(batch, readings, outcomes(readings), strict=True):
+                tokens, lemmas, tags = _columns(reading.version_id)
+                arm = arms.get(reading.conditions.get("arm"))
+                yield Record(
+                    user_id=entry.user_id,
+                    doc_id=_doc_id(entry.article),
+                    order=entry.order,
+                    l1=self._languages.get(reading.l1),
+                    cefr_self=reading.cefr_self,
+                    cefr_estimated=reading.cefr_estimated or None,
+                    tokens=tokens,
+                    labels=outcome.labels,
+                    extra={
+                        "lemmas": lemmas,
+                        "pos": tags,
+                        **_what_happened(reading, outcome),
+                        "model": models[reading.model_id],
+                        "analyser": reading.analyser,
+                        "kind": "dialogue" if reading.is_dialogue else "article",
+                        "study": arm and arm.study.code,
+                        "arm": arm and str(arm),
+                    },
+                )
+
+    def about(self) -> About:
+        ids, credits = sorted({entry.article for entry in self.entries}), {}
+        for start in range(0, len(ids), 5000):
+            articles = Article.objects.filter(pk__in=ids[start : start + 5000])
+            rows = articles.values_list("pk", "title", "source", "url", "licence", "published")
+            credits |= {_doc_id(pk): Credit(*rest) for pk, *rest in rows}
+        notes = [
+            "Every learner opted in to research, with a guardian's consent where that is needed.",
+            f"First languages with fewer than {FEWEST_LEARNERS} learners are `{RARE_LANGUAGE}`.",
+            "A learner has another id in each study, and is then counted more than once.",
+        ]
+        return About(self.selection.in_words(), credits, notes)
+
+
+def refuse_if_few(learners: int) -> None:
+    """One message for none and for few, since even that difference could be about one person."""
+    if learners < FEWEST_LEARNERS:
+        message = _(
+            "This selection is empty, or has fewer than %d learners who agreed to research. "
+            "Please widen it."
+        )
+        raise InputError(message % FEWEST_LEARNERS)
+
+
+def _doc_id(article_id: int) -> str:
+    return f"article-{article_id}"
+
+
+@lru_cache(maxsize=4)
+def _columns(version_id: int) -> tuple[tuple[str, ...], list[str], list[str]]:
+    tokens = document_of(version_id).tokens
+    return tuple(t.text for t in tokens), [t.lemma for t in tokens], [t.pos for t in tokens]
+
+
+def _what_happened(reading: Reading, outcome: Outcome) -> dict[str, object]:
+    return {
+        "highlighted": list(outcome.highlighted),
+        "withheld": list(outcome.withheld),
+        "withholding_rate": reading.withholding_rate,
+        "highlight_probability": 1 - reading.withholding_rate,
+        "highlights": reading.highlights_on or outcome.was_lit,
+        "clicks": [
+            {"start": start, "end": end, "seconds": round(seconds, 1)}
+            for start, end, seconds in outcome.clicks
+        ],
+        "spans": [[start, end] for start, end in outcome.lookups if end - start > 1],
+        "other_clicks": [
+            start
+            for start, end in outcome.lookups
+            if end - start == 1 and outcome.labels[start] == IGNORED
+        ],
+        "known": sorted(outcome.known),
+        "finished": reading.finished_at is not None,
+        "too_fast": outcome.too_fast,
+    }

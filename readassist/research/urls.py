@@ -1,0 +1,15 @@
+from django.urls import path
+
+from readassist.research.views import api, exports, studies
+
+urlpatterns = [
+    path("research/", exports.exports, name="exports"),
+    path("research/exports/", exports.log, name="export-log"),
+    path("research/exports/<int:export_id>.zip", exports.download, name="download-export"),
+    path("research/studies/", studies.studies, name="studies"),
+    path("research/studies/<int:study_id>/", studies.study, name="study"),
+    path("research/studies/<int:study_id>/end", studies.end, name="end-study"),
+    path("research/tokens/", api.tokens, name="tokens"),
+    path("research/tokens/<int:token_id>/revoke", api.revoke, name="revoke-token"),
+    path("api/readings", api.readings, name="api-readings"),
+]

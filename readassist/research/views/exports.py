@@ -1,0 +1,75 @@
+from django.contrib import messages
+from django.core.files.storage import default_storage
+from django.db.models import F
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from predictors.errors import InputError
+from readassist.accounts.access import require_researcher, signed_in
+from readassist.filtering import page_of
+from readassist.research import stored, tasks
+from readassist.research.forms import SelectionForm
+from readassist.research.models import Export, Status, Way
+from readassist.research.records import refuse_if_few
+from readassist.runtime.queue import enqueue
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def exports(request: HttpRequest) -> HttpResponse:
+    require_researcher(request)
+    user, form = (
+        signed_in(request),
+        SelectionForm(request.POST if request.method == "POST" else None),
+    )
+    if form.is_valid():
+        try:
+            _ask(request, form)
+            return redirect("exports")
+        except InputError as error:
+            form.add_error(None, str(error))
+    context = {
+        "form": form,
+        "bundles": user.exports.filter(way=Way.PAGE).order_by("-pk")[:10],
+        "is_busy": user.exports.unfinished().exists(),
+    }
+    page = "research/bundles.html" if "HX-Request" in request.headers else "research/exports.html"
+    return render(request, page, context)
+
+
+@require_safe
+def download(request: HttpRequest, export_id: int) -> HttpResponseBase:
+    require_researcher(request)
+    own = signed_in(request).exports.filter(way=Way.PAGE)
+    stored.check(export := get_object_or_404(own, pk=export_id))
+    if export.status != Status.READY or not default_storage.exists(export.file):
+        messages.error(request, _("This bundle is not available. Please make a new one."))
+        return redirect("exports")
+    own.filter(pk=export.pk).update(downloads=F("downloads") + 1)
+    file = default_storage.open(export.file)
+    return FileResponse(file, as_attachment=True, filename=f"dlu-export-{export.pk}.zip")
+
+
+@require_safe
+def log(request: HttpRequest) -> HttpResponse:
+    """An administrator sees everyone's."""
+    require_researcher(request)
+    user = signed_in(request)
+    rows = Export.objects.all() if user.is_administrator else user.exports.all()
+    page = page_of(request, rows.select_related("by").order_by("-pk"))
+    return render(request, "research/log.html", {"page": page})
+
+
+def _ask(request: HttpRequest, form: SelectionForm) -> None:
+    user, selection = signed_in(request), form.selection()
+    if user.exports.unfinished().exists():
+        raise InputError(_("Please wait until your last bundle is written."))
+    refuse_if_few(selection.readings().values("learner").distinct().count())
+    query = request.POST.copy()
+    query.pop("csrfmiddlewaretoken", None)
+    user.exports.create(
+        way=Way.PAGE, status=Status.WAITING, query=query.urlencode(), description=str(selection)
+    )
+    enqueue(tasks.tend_exports)
