@@ -1,0 +1,57 @@
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from predictors.corpora.bundle.about import About
+from predictors.corpora.bundle.card import CARD, FIGURE, card
+from predictors.corpora.bundle.figure import figure
+from predictors.corpora.bundle.splits import SPLITS, split_of
+from predictors.corpora.bundle.tally import Tally
+from predictors.corpora.dlu import Record
+from predictors.corpora.layouts.checksums import CHECKSUMS, checksum, format_checksums
+from predictors.corpora.layouts.two_line import format_reading
+
+
+def write_bundle(records: Iterable[Record], folder: Path, about: About) -> int:
+    """Fill an empty folder in one pass, and return the number of readings."""
+    # Here, since web processes import this package and should not load pyarrow.
+    from predictors.corpora.bundle.columns import COLUMNS, ParquetFile
+
+    tally = Tally()
+    with ExitStack() as stack:
+        files = {
+            split: (
+                stack.enter_context((folder / f"{split}.jsonl").open("wb")),
+                stack.enter_context(closing(ParquetFile(folder / f"{split}.parquet"))),
+                stack.enter_context((folder / f"{split}.txt").open("wb")),
+            )
+            for split in SPLITS
+        }
+        for record in records:
+            split = split_of(record.doc_id)
+            json_lines, parquet, two_line = files[split]
+            line = _json_line(record, COLUMNS)
+            json_lines.write(line)
+            parquet.add(line)
+            two_line.write(format_reading(record.tokens, record.labels).encode())
+            tally.add(record, split)
+        for _, parquet, _ in files.values():
+            parquet.flush()
+
+    (folder / FIGURE).write_bytes(figure(tally).encode())
+    checksums = {path.name: checksum(path) for path in folder.iterdir()}
+    meanings = {name: meaning for name, (_, meaning) in COLUMNS.items()}
+    (folder / CARD).write_bytes(card(tally, about, meanings, checksums).encode())
+    checksums[CARD] = checksum(folder / CARD)
+    (folder / CHECKSUMS).write_bytes(format_checksums(checksums).encode())
+    return tally.parts["all"].readings
+
+
+def _json_line(record: Record, columns: Iterable[str]) -> bytes:
+    fields = record.to_json()
+    if odd := fields.keys() ^ set(columns):  # the card describes every field that is handed out
+        raise ValueError(f"A bundle's fields are fixed, but a record differs in {sorted(odd)}.")
+    ordered = {name: fields[name] for name in columns}
+    text = json.dumps(ordered, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return f"{text}\n".encode()

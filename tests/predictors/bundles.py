@@ -1,0 +1,47 @@
+"""Simulated readings with every field of a bundle."""
+
+from dataclasses import replace
+from datetime import date
+
+from predictors.corpora.bundle import About, Credit, write_bundle
+from tests.predictors.simulated import simulate
+
+CREDIT = Credit("A title", "Wikinews", "https://example.org/a", "CC BY 2.5", date(2019, 3, 4))
+
+
+def complete(record, **changes):
+    clicked = [at for at, label in enumerate(record.labels) if label == 1]
+    extra = {
+        "lemmas": [token.lower() for token in record.tokens],
+        "pos": ["NOUN"] * len(record.tokens),
+        "highlighted": [],
+        "withheld": [],
+        "known": [],
+        "other_clicks": [],
+        "spans": [],
+        "withholding_rate": 0.1,
+        "highlight_probability": 0.9,
+        "highlights": True,
+        "clicks": [{"start": at, "end": at + 1, "seconds": at / 3} for at in clicked],
+        "finished": True,
+        "too_fast": False,
+        "model": "default",
+        "analyser": "7",
+        "kind": "article",
+        "study": None,
+        "arm": None,
+    }
+    return replace(record, extra=extra | dict(record.extra) | changes, document=None)
+
+
+def readings(**options):
+    """Their documents fall in all three splits."""
+    records = simulate(**{"texts": 40, "length": 30} | options)
+    return sorted(map(complete, records), key=lambda record: record.doc_id)
+
+
+def bundle_of(records, folder, about=None):
+    folder.mkdir()
+    about = about or About([], {record.doc_id: CREDIT for record in records})
+    assert write_bundle(iter(records), folder, about) == len(records)
+    return folder
