@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from predictors.corpora.dlu import Record, read_records
+from predictors.commands.reading_files import read_part
+from predictors.corpora.dlu import Record
 from predictors.lookup import LookupModel, load_model
 
 MODEL_HELP = "a model folder, default or frequency"
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_readings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="readings in DLU format")
+    parser.add_argument("file", metavar="FILE", type=Path, help="readings; of a bundle, dev")
     parser.add_argument(
         "--history",
         metavar="FILE",
@@ -33,5 +34,5 @@ def read(arguments: argparse.Namespace) -> tuple[LookupModel, list[Record], list
 
 
 def read_readings(arguments: argparse.Namespace) -> tuple[list[Record], list[Record]]:
-    records = list(read_records(arguments.file))
-    return records, [record for path in arguments.history for record in read_records(path)]
+    records = read_part(arguments.file, "dev")
+    return records, [record for path in arguments.history for record in read_part(path, "train")]

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from predictors.commands import training_options
-from predictors.corpora.dlu import read_records
+from predictors.commands.reading_files import read_part
 from predictors.errors import InputError
 from predictors.evaluation.recipes import Recipe
 from predictors.evaluation.report import percent
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     if given not in PAPER_BATCHES and not Path(given).is_file():
         raise InputError(f"There is no space called {given!r}. Give {_SPACES}.")
     space = make_space(given if given in PAPER_BATCHES else read_toml(Path(given)), recipe)
-    train, dev = list(read_records(arguments.train)), list(read_records(arguments.dev))
+    train, dev = read_part(arguments.train, "train"), read_part(arguments.dev, "dev")
     require_both_classes(dev, arguments.dev)
     progress = partial(print, file=sys.stderr, flush=True)
     trials = search(recipe, space, train, dev, arguments.out, arguments.trials, progress)

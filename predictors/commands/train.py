@@ -1,10 +1,10 @@
-"""Train a look-up model on a DLU file and save it as a folder."""
+"""Train a look-up model on a DLU file or a bundle, and save it as a folder."""
 
 import argparse
 from pathlib import Path
 
 from predictors.commands import training_options
-from predictors.corpora.dlu import read_records
+from predictors.commands.reading_files import read_part
 from predictors.errors import InputError
 from predictors.evaluation.report import chosen_threshold, format_counts, format_table
 from predictors.evaluation.subsets import require_both_classes
@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
     check_options(arguments.name, **options)
     check_destination(arguments.out)
     checkpoints = _checkpoints(arguments.out.resolve(), arguments.checkpoints)
-    train = list(read_records(arguments.train))
-    dev = list(read_records(arguments.dev)) if arguments.dev else []
+    train = read_part(arguments.train, "train")
+    dev = read_part(arguments.dev, "dev") if arguments.dev else []
     if dev:
         require_both_classes(dev, arguments.dev)
     model = train_model(

@@ -1,21 +1,24 @@
-"""The DLU format: JSON Lines, one reading of one text by one learner a line."""
+"""A DLU record: one reading of one text by one learner, and the checks on its fields."""
 
-import json
 import math
 import re
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from predictors.corpora.layouts.files import read_rows
+from predictors.corpora.layouts.naming import REQUIRED, UNIDENTIFIED, with_our_names
+from predictors.corpora.layouts.rows import problem
 from predictors.errors import InputError
 from predictors.text.document import Document
 
 IGNORED = -100
 CEFR_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
+# Of a bundle, so that nobody trains on dev or test without asking for it.
+DEFAULT_SPLITS = ("train",)
 
-_REQUIRED = ("user_id", "doc_id", "order", "tokens", "labels")
 _FIELDS = ("user_id", "doc_id", "order", "l1", "cefr_self", "cefr_estimated", "tokens", "labels")
 _UNKNOWN = frozenset({"", "unk", "unknown", "n/a", "null", "none"})
 _ORDER_LIMIT = 2**31
@@ -43,32 +46,42 @@ class Record:
     extra: Mapping[str, Any] = field(default_factory=dict)
     document: Document | None = field(default=None, compare=False, repr=False)
 
+    @property
+    def names_learner(self) -> bool:
+        """False if its file had no learner ids, so that `user_id` only tells readings apart."""
+        return not self.user_id.startswith(UNIDENTIFIED)
+
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in _FIELDS}
         fields.update(tokens=list(self.tokens), labels=list(self.labels))
         return fields | {name: value for name, value in self.extra.items() if name not in fields}
 
 
-def read_records(path: str | Path) -> Iterator[Record]:
-    """The records of a file. An InputError names the file, the line and what is wrong with it."""
-    empty = True
-    for number, line in _numbered_lines(Path(path)):
+def read_records(
+    path: str | Path,
+    fields: Mapping[str, str] | None = None,
+    *,
+    splits: Sequence[str] = DEFAULT_SPLITS,
+) -> Iterator[Record]:
+    """The records of JSON Lines, the two-line form, Parquet, or `splits` of a bundle.
+
+    `fields` has the file's name for any of our fields. An InputError names the file, the line and
+    what is wrong with it.
+    """
+    for row in with_our_names(read_rows(Path(path), splits), fields or {}):
         try:
-            record = parse_record(_decode(line))
+            record = parse_record(row.fields)
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
+            raise problem(row.place, error) from None
         except RecursionError:
-            raise InputError(f"{path}, line {number}: the JSON is nested too deeply.") from None
-        empty = False
+            raise problem(row.place, "the JSON is nested too deeply.") from None
         yield record
-    if empty:
-        raise InputError(f"{path} is empty. A DLU file has one JSON object a line.")
 
 
 def parse_record(fields: Mapping[str, Any]) -> Record:
-    if missing := [name for name in _REQUIRED if name not in fields]:
+    if missing := [name for name in REQUIRED if name not in fields]:
         raise InputError(f"missing field {', '.join(map(repr, missing))}.")
-    if empty := [name for name in _REQUIRED if fields[name] is None]:
+    if empty := [name for name in REQUIRED if fields[name] is None]:
         remedy = _ORDER_ADVICE if empty[0] == "order" else "Every reading needs a value for it."
         raise InputError(f"{empty[0]!r} is null. {remedy}")
     for name, value in fields.items():
@@ -86,39 +99,6 @@ def parse_record(fields: Mapping[str, Any]) -> Record:
         labels=_labels(fields["labels"], len(tokens)),
         extra=_checked_exposure(extra, len(tokens)),
     )
-
-
-def _numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    try:
-        with path.open("rb") as file:
-            # A lone carriage return ends a line too.
-            numbered = enumerate((line for part in file for line in part.splitlines()), start=1)
-            yield from ((n, line) for n, line in numbered if line.strip(b"\xef\xbb\xbf \t\r\n"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _decode(line: bytes) -> dict[str, Any]:
-    advice = "A DLU file has one whole JSON object a line."
-    not_utf8 = "not UTF-8 text. Save the file as UTF-8."
-    if b"\0" in line:  # UTF-16 can otherwise pass for UTF-8.
-        raise InputError(not_utf8)
-    if line.lstrip(b"\xef\xbb\xbf \t").startswith(b"["):
-        raise InputError(
-            f"this starts a JSON array. {advice} Convert an array of readings with: "
-            "jq -c '.[]' FILE > NEW_FILE"
-        )
-    try:
-        fields = json.loads(line.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(not_utf8) from None
-    except json.JSONDecodeError as error:
-        raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}). {advice}") from None
-    except ValueError:
-        raise InputError("bad JSON (a number has too many digits).") from None
-    if not isinstance(fields, dict):
-        raise InputError(f"not a JSON object. {advice}")
-    return fields
 
 
 def _check_storable(value: object, name: str) -> None:

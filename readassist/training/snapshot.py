@@ -46,11 +46,18 @@ def take_snapshot(rival_cutoff: datetime | None) -> Snapshot:
     split = len(site) - int(len(site) * HELD_BACK_SHARE)
     if rival_cutoff is not None:
         split = max(split, sum(began <= rival_cutoff for _, began in site))
+    held_back = [record for record, _ in site[split:]]
+    held_back += [record for record, is_held_back in imported if is_held_back]
+    # A reading that names no learner may be a copy of a held-back one, from another form of a set.
+    judged_on = {record.tokens for record in held_back}
+    train = [record for record, _ in site[:split]] + [
+        record
+        for record, is_held_back in imported
+        if not is_held_back and (record.names_learner or record.tokens not in judged_on)
+    ]
     return Snapshot(
-        train=[record for record, _ in site[:split]]
-        + [record for record, held_back in imported if not held_back],
-        held_back=[record for record, _ in site[split:]]
-        + [record for record, held_back in imported if held_back],
+        train=train,
+        held_back=held_back,
         cutoff=site[split - 1][1] if split else None,
     )
 
@@ -100,7 +107,10 @@ def _imported_readings() -> Iterator[tuple[Record, bool]]:
     )
     for dataset_id, text in rows.iterator(500):
         record = stored_record(text)
-        yield replace(record, user_id=f"{dataset_id}/{record.user_id}"), _is_held_back(record)
+        if record.names_learner:
+            yield replace(record, user_id=f"{dataset_id}/{record.user_id}"), _is_held_back(record)
+        else:  # Judging counts learners, and these readings could all be one person's.
+            yield record, False
 
 
 def _is_held_back(record: Record) -> bool:

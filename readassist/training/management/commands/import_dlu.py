@@ -1,21 +1,58 @@
 from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from predictors.corpora.dlu import read_records
+from predictors.corpora.bundle import SPLITS
+from predictors.corpora.dlu import DEFAULT_SPLITS, Record, read_records
+from predictors.corpora.layouts.bundles import is_bundle
+from predictors.corpora.layouts.naming import parse_field_options
+from predictors.errors import InputError
 from readassist.training.pool import import_records
 
 
 class Command(BaseCommand):
-    help = "Add readings from a DLU JSON Lines file to the training pool."
+    help = "Add readings in JSON Lines, Parquet, the two-line form or a bundle to the pool."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a file, or a bundle's folder or zip")
         parser.add_argument("--dataset", required=True, metavar="NAME")
         parser.add_argument("--replace", action="store_true", help="drop the set's readings first")
+        parser.add_argument(
+            "--field",
+            action="append",
+            default=[],
+            metavar="OURS=THEIRS",
+            help="the file's name for one of our fields, as in tokens=words; may be repeated",
+        )
+        parser.add_argument(
+            "--split",
+            action="append",
+            choices=SPLITS,
+            help="what to take from a bundle; may be repeated (default: train)",
+        )
 
     def handle(self, *args: Any, file: Path, dataset: str, replace: bool, **options: Any) -> None:
-        added, skipped = import_records(read_records(file), dataset, replace=replace)
+        splits = options["split"] or DEFAULT_SPLITS
+        if options["split"] and file.exists() and not is_bundle(file):
+            raise InputError(f"--split chooses from a bundle, and {file} is one file. Drop it.")
+        records = read_records(file, parse_field_options(options["field"]), splits=splits)
+        self.unidentified = 0
+        added, skipped = import_records(self._counted(records), dataset, replace=replace)
         self.stdout.write(f"{added} readings imported into {dataset}, {skipped} already there")
+        if is_bundle(file):
+            taken = ", ".join(split for split in SPLITS if split in splits)
+            left = ", ".join(split for split in SPLITS if split not in splits) or "none"
+            self.stdout.write(f"Splits taken, to train on: {taken}. Left out (--split): {left}.")
+        if self.unidentified:
+            self.stdout.write(
+                f"{self.unidentified} readings name no learner. The site can train on them, but "
+                "needs other readings to judge a model on."
+            )
+
+    def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            self.unidentified += not record.names_learner
+            yield record
