@@ -6,8 +6,8 @@ from celery import shared_task
 from django.db.models import F
 
 from readassist.gathering import polling, runs
-from readassist.runtime.background import Background
 from readassist.gathering.models import ArchiveImport, Feed, Stage
+from readassist.runtime.background import Background
 from readassist.runtime.locks import is_locked
 
 MOST_STARTS_WITHOUT_PROGRESS = 5

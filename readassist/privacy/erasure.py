@@ -14,7 +14,8 @@ from readassist.training.models import ImportedReading
 
 def classes_that_would_go(user: User) -> QuerySet[Classroom]:
     colleagues = User.objects.filter(role__in=TEACHING_ROLES).exclude(pk=user.pk)
-    return user.classes_taught.exclude(teachers__in=colleagues)
+    shared = Classroom.objects.filter(teachers__in=colleagues)
+    return Classroom.objects.filter(teachers=user).exclude(pk__in=shared)
 
 
 @transaction.atomic

@@ -8,8 +8,8 @@ from django.dispatch import Signal
 
 from predictors.arrays import Floats, Integers
 from readassist.accounts.models import User
-from readassist.library.models import Article
 from readassist.dictionary.entries import Explanation
+from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
 
 # Each hears of a look-up once it is in the log, and returns what it adds to the panel's context.
@@ -42,7 +42,7 @@ class Terms(NamedTuple):
 class Policy(NamedTuple):
     """`key` works like a detour, and where it gives an id, `terms` is asked with that."""
 
-    key: Callable[[int], Subquery]
+    key: Callable[[int], Expression]
     terms: Callable[[User, Article, int], Terms | None]
 
 

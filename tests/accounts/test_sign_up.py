@@ -56,13 +56,26 @@ def test_consent_records_its_notice_and_lapses_with_a_new_one(client, monkeypatc
     user = User.objects.get()
     assert user.consents.get().notice_version == models.RESEARCH_NOTICE_VERSION
     assert user.agreed_to_research
-    monkeypatch.setattr(models, "RESEARCH_NOTICE_VERSION", models.RESEARCH_NOTICE_VERSION + 1)
+    monkeypatch.setattr(models, "OLDEST_NOTICE_FOR_EXPORTS", models.RESEARCH_NOTICE_VERSION + 1)
     assert not user.agreed_to_research
 
 
 def test_a_childs_yes_is_not_kept(client):
     client.post("/sign-up/", FORM | {"under_16": "True", "research": "on"})
-    assert not User.objects.get().consents.exists()
+    assert not User.objects.get().agreed_to_research
+    assert "does not count yet" in client.get("/settings/").text
+
+
+@pytest.mark.parametrize(
+    ("age", "under_16", "ticked", "counts"),
+    [(13, True, True, True), (13, True, False, False), (13, False, False, True),
+     (18, False, False, False), (18, False, True, True), (18, True, True, False)],
+)  # fmt: skip
+def test_another_age_of_consent(client, settings, age, under_16, ticked, counts):
+    settings.AGE_OF_CONSENT = age
+    assert f"I am {age} or older" in client.get("/sign-up/").text
+    client.post("/sign-up/", FORM | {"under_16": under_16, "is_of_age": ticked, "research": "on"})
+    assert User.objects.get().agreed_to_research == counts
 
 
 def test_withdrawing_adds_to_the_record():

@@ -1,11 +1,12 @@
 import re
 
+from readassist.research.export import site_records
+
 from readassist.accounts.models import User
 from readassist.classrooms.management.commands import demo
 from readassist.classrooms.models import Classroom
 from readassist.library.importers.samples import FOLDER
 from readassist.reading.models import Event, Reading
-from readassist.research.export import site_records
 from readassist.training.jobs import new_clicks
 from readassist.training.snapshot import take_snapshot
 from tests.dictionary.fixtures import load_words

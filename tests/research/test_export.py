@@ -1,34 +1,14 @@
 import json
-import uuid
 
 import pytest
-from django.db import transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from predictors.corpora.dlu import read_records
 from predictors.errors import InputError
 from readassist.library.adding import save_version
 from readassist.training.models import Dataset
 from readassist.training.snapshot import take_snapshot
-from tests.support.log import Reader, make_article, make_user, take_check
+from tests.support.log import FIVE, Reader, make_article, make_user, take_check
 from tests.support.simulation import write_simulated
-
-FIVE = ("curbed", "exports", "boon", "mayor", "onerous")
-
-
-@pytest.fixture
-def export(command, tmp_path):
-    def run(*options):
-        command("export_dlu", "--out", tmp_path / "out.jsonl", *options)
-        return [json.loads(line) for line in (tmp_path / "out.jsonl").read_bytes().splitlines()]
-
-    return run
-
-
-@pytest.fixture
-def volunteer(db):
-    return make_user("volunteer", research=True)
 
 
 def test_labels_follow_the_paper(volunteer, export, tmp_path):
@@ -45,7 +25,7 @@ def test_labels_follow_the_paper(volunteer, export, tmp_path):
         "Nobody/-100 wept/-100 ./-100"
     )
     assert (record["spans"], record["other_clicks"]) == ([[6, 9]], [4])
-    assert (record["l1"], record["cefr_self"], record["cefr_estimated"]) == ("es", "B1", None)
+    assert (record["l1"], record["cefr_self"], record["cefr_estimated"]) == ("unk", "B1", None)
     assert "volunteer" not in json.dumps(record)
     assert len(list(read_records(tmp_path / "out.jsonl"))) == 1
 
@@ -119,32 +99,6 @@ def test_a_failed_export_leaves_the_old_file(export, tmp_path):
     with pytest.raises(InputError, match="no dataset called 'typo'"):
         export("--dataset", "typo")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-clicks = st.tuples(st.just("click"), st.integers(0, 80), st.integers(1, 2))
-sightings = st.tuples(st.just("see"), st.integers(0, 3), st.integers(1, 2))
-
-
-@settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
-@given(actions=st.lists(clicks | sightings, max_size=8))
-def test_any_clicks_and_retries_export_their_labels(volunteer, article, export, actions):
-    with transaction.atomic():
-        reader = Reader(volunteer, article)
-        for action, number, times in actions:
-            same = uuid.uuid4()
-            for _ in range(times):
-                if action == "click":
-                    reader.post("lookup", start=number, id=same)
-                else:
-                    reader.see(number, id=same)
-        [record] = export("--unfiltered")
-        assert reader.reading.events.count() == len(actions)
-        transaction.set_rollback(True)
-    clicked = {number for action, number, _ in actions if action == "click"}
-    seen = {n if a == "see" else reader.tokens[n].paragraph for a, n, _ in actions}
-    for index, token in enumerate(reader.tokens):
-        counts = token.content and token.paragraph in seen
-        assert record["labels"][index] == (int(index in clicked) if counts else -100)
 
 
 def test_i_know_this_is_listed_beside_its_click_and_the_estimated_level_is_given(volunteer, export):

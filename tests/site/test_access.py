@@ -14,6 +14,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from readassist.accounts.invitations import invite
 from readassist.accounts.models import Invitation
 from readassist.aids import tasks as aids
+from readassist.research.studies import serving
 from readassist.shelf import tasks as shelf
 from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import take_snapshot
@@ -33,9 +34,13 @@ ALLOWED = [
     (
         PEOPLE - {"stranger"},
         """recovery-code profile change-password check check-result words review words-csv
-        words-anki word-files progress texts classes erase-text word-remove""",
+        words-anki word-files progress texts classes erase-text word-remove download-data
+        delete-account""",
     ),
     (CLASS | {"teacher"}, "read"),
+    ({"researcher", "head"}, "exports export-log studies study end-study tokens"),
+    ({"researcher"}, "download-export revoke-token"),
+    (set(), "api-readings"),  # It takes only a token.
     (CLASS, "studying leave-class read-assignment take-test"),
     ({"teacher", "both"}, "use-in-class"),
     (
@@ -49,7 +54,7 @@ ALLOWED = [
         pupil reset-pupil remove-pupil bring-back choose-text intake forecast edit-text delete-text
         overview overview-xlsx overview-csv assignment assignment-xlsx assignment-csv
         delete-assignment make-assignment-test make-test test edit-test open-test delete-test
-        print-test test-gift""",
+        print-test test-gift guardians""",
     ),
     (
         {"head"},
@@ -129,6 +134,9 @@ def school(learner, settings):
         "user_id": teacher.user.pk,
         "invitation_id": Invitation.objects.get().pk,
         "token": token,
+        "export_id": people["researcher"].exports.create(way="page", status="failed").pk,
+        "token_id": people["researcher"].tokens.create(name="Notebook").pk,
+        "study_id": serving.start("Study", [None, None], people["researcher"]).pk,
     }
     special = {
         "try-word": {"token": 1},
@@ -156,14 +164,14 @@ def outcome(response):
     if response.status_code == 302 and response.url.startswith("/sign-in/"):
         return "sign in"
     assert response.status_code < 500
-    return {404: "hidden", 405: None}.get(response.status_code, "let in")
+    return {401: "no token", 404: "hidden", 405: None}.get(response.status_code, "let in")
 
 
 def content(response):
     """With what is inside a workbook or an Anki package."""
-    if not response.content.startswith(b"PK"):
-        return response.content.lower()
-    with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
+    if not (data := response.getvalue()).startswith(b"PK"):
+        return data.lower()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return b"".join(map(archive.read, archive.namelist())).lower()
 
 
@@ -182,12 +190,13 @@ def test_everyone_gets_what_the_table_says(school):
             refusal = "sign in" if person == "stranger" else "hidden"
             expected[name, person] = {"let in" if person in WHO[name] else refusal}
             page = answers[0]
-            if "<html" in page.content.decode(errors="ignore"):
+            if "<html" in page.getvalue().decode(errors="ignore"):
                 assert page.text.count("<h1") == 1, name
                 assert page["Cache-Control"] == "no-store"
                 assert "default-src 'self'" in page["Content-Security-Policy"]
     for person in ("pupil", "classmate", "researcher"):  # They see the list, but cannot add to it.
         expected["classes", person].add("hidden")
+    expected |= {("api-readings", person): {"no token"} for person in PEOPLE}
     expected["manage-articles", "head"].add("hidden")  # The empty form names no article.
     assert found == expected
 

@@ -10,6 +10,7 @@ from readassist.vocabulary.collecting import collect_earlier_lookups
 from tests.support.log import BODY, as_text, make_article
 
 RELEASED = {
+    "research": "zero",
     "classrooms": "zero",
     "gathering": "zero",
     "summaries": "zero",

@@ -18,6 +18,7 @@ from readassist.reading.models import Reading
 
 PASSWORD = "a long walk home"
 TITLE = "Port closes"
+FIVE = ("curbed", "exports", "boon", "mayor", "onerous")
 BODY = """Officials curbed the exports on Monday after a protracted quarrel with the people who \
 work at the port in Lagos. They said that the ships would have to wait for one more week.
 

@@ -49,7 +49,7 @@ def measures(study: Study) -> list[Measure]:
             Sum("evidence__lookups"), Sum("evidence__words_read")
         ),
         _("Readings finished, %"): by_learner.annotate(
-            Count("finished_at", filter=counted), Count("pk")
+            done=Count("finished_at", filter=counted), begun=Count("pk")
         ),
         _("Words remembered, %"): _retention(readings),
     }

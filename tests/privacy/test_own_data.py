@@ -1,0 +1,171 @@
+"""Download and deletion reach every table that refers to a person."""
+
+import json
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError
+from django.db import connection
+from django.utils import timezone
+from fsrs import Rating
+
+from readassist.accounts.models import User
+from readassist.classrooms.models import Classroom
+from readassist.dictionary.models import Headword
+from readassist.library.adding import Draft, add_article
+from readassist.library.models import Article
+from readassist.privacy import erasure
+from readassist.privacy.holdings import ABOUT_THINGS, HOLDINGS
+from readassist.research import jobs
+from readassist.research.studies import serving
+from readassist.scoring.versions import active_version
+from readassist.shelf.tasks import add_pasted
+from readassist.vocabulary import reviewing
+from readassist.vocabulary.models import Uncollected
+from tests.dictionary.fixtures import load_words
+from tests.support.classes import Teacher
+from tests.support.log import (
+    BODY,
+    FIVE,
+    PASSWORD,
+    Reader,
+    as_text,
+    make_user,
+    signed_in,
+    take_check,
+)
+
+MODELS = apps.get_models(include_auto_created=True)
+SECRET = "xylophone"
+
+
+def links(model):
+    return [field for field in model._meta.fields if field.is_relation]
+
+
+def whole_database():
+    with connection.cursor() as cursor:
+        found = []
+        for model in set(MODELS) - {Headword}:
+            cursor.execute(f"SELECT t::text FROM {model._meta.db_table} t")
+            found += [row for (row,) in cursor.fetchall()]
+    return "\n".join(found).lower()
+
+
+def held_of(user_id):
+    return {
+        name
+        for name, each in HOLDINGS.items()
+        if each.model.objects.filter(**{each.person: user_id}).exists()
+    }
+
+
+def delete(user, password=PASSWORD):
+    return signed_in(user).post("/settings/delete/", {"current": password}, follow=True)
+
+
+@pytest.fixture
+def everything(learner, article, command, tmp_path):
+    """An administrator, who can do all that anyone can, has done it all."""
+    load_words(f"{BODY} {SECRET}")
+    own, school = Teacher("zephyrine"), Teacher("colleague")
+    user, client = own.user, own.client
+    User.objects.filter(pk=user.pk).update(role="administrator")
+    user.answer_research_notice(True)
+    user.record_guardians_answer(True, school.user)
+    learner.record_guardians_answer(True, user)
+    take_check(user, lambda word: 0 < word.rank < 3000)
+    serving.start("Study", [None, active_version().pk], user)
+    reader = Reader(user, article).read(*FIVE)
+    Uncollected.objects.create(reading=reader.reading)
+    client.post(f"/readings/{reader.reading.pk}/summary/", {"text": f"{BODY} {SECRET}"})
+    reviewing.record(item := user.items.first(), 1, Rating.Good, timezone.now())
+    client.post(f"/words/{item.pk}/note", {"note": SECRET})
+    client.post("/texts/", {"title": "Diary", "text": f"My aunt keeps a {SECRET} in the attic."})
+    add_pasted()
+    Reader(user, user.pastes.get().article).read(SECRET)
+    add_article(Draft("Given", "A story for everyone to read."), owner=user)
+    Reader(
+        own.admit(learner), assignment=own.assign(own.bring("Lesson", f"The {SECRET} is loud."))
+    ).read("loud")
+    school.admit(user)
+    assignment = school.assign(article)
+    Reader(user, assignment=assignment).read("despondent")
+    school.post("open-test", quiz := school.make_test(assignment))
+    client.post(
+        f"/tests/{quiz.pk}/", {"edition": client.get(f"/tests/{quiz.pk}/").context["edition"]}
+    )
+    for number in range(4):
+        Reader(make_user(f"v{number}", research=True), article).read(*FIVE)
+    client.post("/research/tokens/", {"name": SECRET})
+    client.post("/research/", {})
+    jobs.run_waiting()
+    command("export_dlu", "--out", tmp_path / "log.jsonl")
+    command("import_dlu", tmp_path / "log.jsonl", "--dataset", "again")
+    return user
+
+
+def test_every_table_that_leads_to_a_person_is_accounted_for():
+    personal = {User}
+    while (
+        more := {m for m in MODELS if any(f.related_model in personal for f in links(m))} - personal
+    ):
+        personal |= more
+    assert personal == {each.model for each in HOLDINGS.values()} | set(ABOUT_THINGS)
+    direct = {(m, f.name) for m in MODELS for f in links(m) if f.related_model is User}
+    assert direct <= {(each.model, each.person) for each in HOLDINGS.values()}
+
+
+def test_the_download_has_it_all_and_nobody_elses(everything, learner):
+    content = signed_in(everything).get("/settings/my-data.json").getvalue().decode()
+    data = json.loads(content)
+    assert {name for name, rows in data.items() if rows} == set(HOLDINGS)
+    assert [row["text"] for row in data["events"] if row["kind"] == "lookup"][:5] == list(FIVE)
+    assert SECRET in data["summaries"][0]["text"]
+    assert SECRET in [row["note"] for row in data["words"]]
+    for hidden in (
+        everything.password,
+        everything.sessions.first().pk,
+        learner.research_id,
+        '"loud"',
+    ):
+        assert hidden not in content
+
+
+def test_deletion_leaves_no_trace(
+    everything, learner, django_capture_on_commit_callbacks, monkeypatch, settings
+):
+    restarts = []
+    monkeypatch.setattr(erasure, "restart_running", lambda: restarts.append(1))
+    traces = ["zephyrine", SECRET, everything.research_id, everything.enrolments.get().alias]
+    assert "not right" in as_text(delete(everything, "a wrong password"))
+    assert held_of(everything.pk) == set(HOLDINGS)
+    assert all(trace in whole_database() for trace in traces)
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "are deleted" in as_text(delete(everything))
+    connection.check_constraints()
+    assert held_of(everything.pk) == set()
+    assert [trace for trace in traces if trace in whole_database()] == []
+    assert (restarts, list(settings.MEDIA_ROOT.rglob("*.zip"))) == ([1], [])
+    assert set(Article.objects.values_list("title", "owner")) == {
+        ("Port closes", None),
+        ("Given", None),
+    }
+    assert User.objects.with_guardians_consent().get() == learner
+
+
+def test_a_class_with_another_teacher_stays_with_its_texts(learner, command):
+    teacher, colleague = Teacher(), make_user("colleague", role="teacher")
+    assignment = teacher.assign(teacher.bring())
+    teacher.bring("Unused", "Nobody was given this.")
+    Reader(teacher.admit(learner), assignment=assignment).read("boon")
+    assert "deleted too" in as_text(teacher.client.get("/settings/delete/"))
+    teacher.post("add-teacher", username="colleague")
+    with pytest.raises(CommandError, match="Add --yes"):
+        command("delete_account", "teacher")
+    command("delete_account", "teacher", "--yes")
+    assert (Article.objects.get().owner, Classroom.objects.get().teachers.get()) == (
+        colleague,
+        colleague,
+    )
+    assert "1 of the 1" in as_text(signed_in(colleague).get(teacher.url("assignment", assignment)))

@@ -1,0 +1,110 @@
+"""A researcher's page, its job, and what becomes of the stored file."""
+
+import io
+import zipfile
+
+import pytest
+from django.conf import settings
+
+from readassist.privacy.erasure import erase
+from readassist.research import jobs, tasks
+from readassist.research.models import Export
+from tests.support.classes import Teacher
+from tests.support.log import as_text, make_user, signed_in
+
+
+def kept_files():
+    folders = (settings.MEDIA_ROOT, settings.HOME / "export-in-progress")
+    return [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+
+
+def ask(researcher, **filters):
+    page = researcher.post("/research/", filters, follow=True)
+    return Export.objects.order_by("pk").last(), as_text(page)
+
+
+def fetch(researcher, export):
+    return researcher.get(f"/research/exports/{export.pk}.zip", follow=True)
+
+
+@pytest.fixture
+def ready(researcher, six):
+    export, _ = ask(researcher, level=["B1", "B2"])
+    jobs.run_waiting()
+    assert len(kept_files()) == 1
+    return export
+
+
+def test_a_bundle_is_made_logged_and_kept_for_a_week(researcher, six, ready, clock):
+    assert "6 readings by 6 learners" in as_text(researcher.get("/research/"))
+    with zipfile.ZipFile(io.BytesIO(fetch(researcher, ready).getvalue())) as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    assert six[0].research_id.encode() in everything
+    assert b"reader0" not in everything
+    head = signed_in(make_user("head", role="administrator"))
+    assert "Bundle, researcher Level: B1, B2" in as_text(head.get("/research/exports/"))
+    colleague = signed_in(make_user("colleague", role="researcher"))
+    assert "Level" not in as_text(colleague.get("/research/exports/"))
+    assert fetch(colleague, ready).status_code == 404
+    clock(days=8)
+    tasks.tend_exports()
+    assert (kept_files(), ready.learners.count()) == ([], 0)
+    assert "not available" in as_text(fetch(researcher, ready))
+
+
+def test_few_learners_are_refused_and_classes_have_no_names(researcher, six):
+    teacher = Teacher(class_name="Ms Rao")
+    for filters in ({"l1": "cy"}, {"l1": "fr"}, {"classroom": teacher.classroom.pk}):
+        export, said = ask(researcher, **filters)
+        assert (export, "fewer than 5 learners" in said, "Rao" in said) == (None, True, False)
+    export, _ = ask(researcher, l1="es")
+    assert "wait until" in ask(researcher)[1]
+    six[1].answer_research_notice(False)
+    jobs.run_waiting()
+    assert "fewer than 5 learners" in as_text(researcher.get("/research/"))
+    assert kept_files() == []
+
+
+@pytest.mark.parametrize("how", ["withdraws", "is erased", "turns out to be a child"])
+def test_a_bundle_goes_when_someone_in_it(
+    researcher, six, ready, django_capture_on_commit_callbacks, how
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        if how == "withdraws":
+            signed_in(six[0]).post("/settings/", {"cefr_self": "B1", "under_16": "False"})
+        elif how == "is erased":
+            erase(six[0])
+        else:
+            signed_in(six[0]).post(
+                "/settings/", {"cefr_self": "B1", "under_16": "True", "research": "on"}
+            )
+    assert how == "turns out to be a child" or kept_files() == []
+    assert "has withdrawn" in as_text(fetch(researcher, ready))
+    assert kept_files() == []
+
+
+@pytest.mark.parametrize(
+    ("mishap", "message"),
+    [("withdrawal", "has withdrawn"), ("disk", "No space left"), ("bug", "Something went wrong")],
+)
+def test_a_mishap_while_writing_leaves_no_file(researcher, six, monkeypatch, mishap, message):
+    write_bundle = jobs.write_bundle
+
+    def troubled(*arguments):
+        write_bundle(*arguments)
+        if mishap != "withdrawal":
+            raise OSError(28, "No space left") if mishap == "disk" else KeyError()
+        six[0].answer_research_notice(False)
+
+    monkeypatch.setattr(jobs, "write_bundle", troubled)
+    ask(researcher)
+    jobs.run_waiting()
+    assert message in as_text(researcher.get("/research/"))
+    assert kept_files() == []
+
+
+def test_a_job_that_lost_its_process_fails(researcher, ready):
+    Export.objects.update(status="running")
+    tasks.tend_exports()
+    assert "interrupted" in as_text(researcher.get("/research/"))
+    assert kept_files() == []
