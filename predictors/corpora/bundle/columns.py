@@ -45,13 +45,17 @@ COLUMNS: dict[str, tuple[Any, str]] = {
 SCHEMA = pa.schema([(name, kind) for name, (kind, _) in COLUMNS.items()])
 
 _ROW_GROUP_BYTES = 2 * 2**20
+# Arrow's own allocator holds on to what is freed.
+_POOL = pa.system_memory_pool()
 
 
 class ParquetFile:
     """Made from the JSON lines themselves, so that the two formats cannot differ."""
 
     def __init__(self, path: Path) -> None:
-        self._writer = pyarrow.parquet.ParquetWriter(path, SCHEMA, compression="zstd")
+        self._writer = pyarrow.parquet.ParquetWriter(
+            path, SCHEMA, compression="zstd", memory_pool=_POOL
+        )
         self._lines = BytesIO()
 
     def add(self, line: bytes) -> None:
@@ -66,6 +70,7 @@ class ParquetFile:
                 pa.BufferReader(lines),
                 pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines)),
                 pyarrow.json.ParseOptions(SCHEMA, unexpected_field_behavior="error"),
+                memory_pool=_POOL,
             )
             self._writer.write_table(table)
 

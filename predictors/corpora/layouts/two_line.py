@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from predictors.corpora.layouts.rows import Row, problem
 
 _SPACE = re.compile(r"\s")
-_KEYWORD = re.compile(r"[ \t]*(text|labels):?(?:[ \t]+|$)", re.IGNORECASE)
-# Not any white space: another tokeniser may keep a no-break space inside a token.
+_KEYWORD = re.compile(r"\s*(text|labels):?(?:\s+|$)", re.IGNORECASE)
+# Another tokeniser may keep a no-break space inside a token.
 _TOKEN = re.compile(r"[^ \t]+")
 _LABELS = {"0": 0, "1": 1, "-100": -100, "−100": -100}
 _ELLIPSES = ("...", "…")
@@ -30,10 +30,11 @@ def two_line_rows(lines: Iterable[tuple[str, str]]) -> Iterator[Row]:
     """`lines` has the place and the text of each line that is not blank."""
     remaining = iter(lines)
     for place, line in remaining:
-        tokens = _TOKEN.findall(_after("Text", place, line))
+        text = _after("Text", place, line)
         if (second := next(remaining, None)) is None:
             raise problem(place, f"the file ends before this text's labels. {_ADVICE}")
         labels = _after("Labels", *second).split()
+        tokens = text.split() if len(text.split()) == len(labels) else _TOKEN.findall(text)
         if tokens and labels and tokens[-1] in _ELLIPSES and labels[-1] in _ELLIPSES:
             tokens, labels = tokens[:-1], labels[:-1]  # an excerpt, as the paper prints one
         yield Row(second[0], {"tokens": tokens, "labels": [_LABELS.get(x, x) for x in labels]})

@@ -35,6 +35,7 @@ def read(tmp_path):
         PAIR,
         "\ufeff\r\n" + PAIR.replace("\n", "  \r\n\r\n"),
         PAIR.replace(" ", "\t"),
+        PAIR.replace(" ", "\xa0"),
         PAIR.replace("Text", "TEXT:").replace("Labels", " labels:").replace("-", "−"),
         PAIR.replace("\n", " ...\n"),
     ],
