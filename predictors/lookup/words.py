@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +54,9 @@ class WordScorer:
         return cls(fields["line"], Forest(fields["trees"]))
 
 
-def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
+def train(
+    examples: Examples, offsets: Floats, progress: Progress, boosting: trees.Boosting = trees.USUAL
+) -> Fit:
     progress("Computing word features")
     table, priors = feature_table(examples.documents), prior_logits(examples.documents)
     rows, offsets = table.rows[examples.tokens], offsets + priors[examples.tokens]
@@ -63,7 +65,9 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
     def fit(chosen: Flags) -> WordScorer:
         line = fit_line(zipf, examples, offsets, chosen)
         start = (offsets + line_logits(line, zipf))[chosen]
-        forest = trees.fit_forest(table.features, rows[chosen], examples.labels[chosen], start)
+        forest = trees.fit_forest(
+            table.features, rows[chosen], examples.labels[chosen], start, boosting
+        )
         return WordScorer(line, forest)
 
     unseen, folds = priors.copy(), examples.folds[examples.tokens]
@@ -76,10 +80,7 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
             unseen[held_out] += next(scorers).from_features(table)[held_out]
         progress("Fitting trees on everything")
         scorer = next(scorers)
-    parameters = {
-        "trees": trees.ROUNDS,
-        "depth": trees.DEPTH,
-        "learning_rate": trees.LEARNING_RATE,
+    parameters = asdict(boosting) | {
         "feature_share": trees.FEATURE_SHARE,
         "least_leaf_weight": trees.LEAST_LEAF_WEIGHT,
         "folds": FOLDS,
@@ -87,4 +88,8 @@ def train(examples: Examples, offsets: Floats, progress: Progress) -> Fit:
     return Fit(scorer, unseen[examples.tokens], parameters)
 
 
-KIND = Kind(prepare=lambda options: partial(train, progress=options.progress), read=WordScorer.read)
+KIND = Kind(
+    prepare=lambda options: partial(train, progress=options.progress, boosting=options.settings),
+    read=WordScorer.read,
+    settings=trees.Boosting,
+)
