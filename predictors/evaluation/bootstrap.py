@@ -37,3 +37,9 @@ def resample_learners(
 def interval(differences: Floats) -> list[float]:
     """The middle 95%."""
     return [float(end) for end in np.quantile(differences, [0.025, 0.975])]
+
+
+def p_value(differences: Floats) -> float:
+    """Twice the share of resamples on the rarer side of zero, counting one more there."""
+    tail = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
+    return min(1.0, 2 * (tail + 1) / (len(differences) + 1))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from predictors.arrays import Floats, Integers
+from predictors.arrays import Flags, Floats, Integers
 from predictors.corpora.dlu import IGNORED, Record
 from predictors.evaluation.bootstrap import interval, resample_learners
 from predictors.evaluation.metrics import measure
@@ -34,16 +34,12 @@ def judge(
     history: Sequence[Record] = (),
 ) -> Verdict:
     """`history` has the learners' earlier readings, for both models' personal steps."""
-    labels = np.array([label for record in held_back for label in record.labels], dtype=np.int8)
-    labelled = labels != IGNORED
-    clicked = labels[labelled] == 1
-    owners = np.array([record.user_id for record in held_back for _ in record.labels], dtype=str)
-    people, learners = np.unique(owners[labelled], return_inverse=True)
-    metrics: dict[str, Any] = {"positives": int(clicked.sum()), "learners": len(people)}
-    if shortage := _shortage(metrics["positives"], int((~clicked).sum()), len(people)):
-        return Verdict(False, shortage, metrics)
+    clicked, learners = labels_and_learners(held_back)
+    metrics: dict[str, Any] = {"positives": int(clicked.sum()), "learners": len(set(learners))}
+    if reason := shortage(metrics["positives"], int((~clicked).sum()), metrics["learners"]):
+        return Verdict(False, reason, metrics)
 
-    offset, (ours, theirs) = _scores_as_shown(candidate, rival, held_back, history, labels)
+    offset, (ours, theirs) = scores_as_shown([candidate, rival], held_back, history)
     differences = resample_learners(clicked, ours, theirs, learners)
     metrics |= {
         "highlight_offset": offset,
@@ -58,7 +54,15 @@ def judge(
     return _decide(metrics)
 
 
-def _shortage(positives: int, negatives: int, learners: int) -> str | None:
+def labels_and_learners(records: Sequence[Record]) -> tuple[Flags, Integers]:
+    """For each labelled token, whether it was looked up, and its learner's number from 0."""
+    labels = np.array([label for record in records for label in record.labels], dtype=np.int8)
+    labelled = labels != IGNORED
+    owners = np.array([record.user_id for record in records for _ in record.labels], dtype=str)
+    return labels[labelled] == 1, np.unique(owners[labelled], return_inverse=True)[1]
+
+
+def shortage(positives: int, negatives: int, learners: int) -> str | None:
     if positives < MIN_POSITIVES or learners < MIN_LEARNERS:
         return (
             f"Too little to judge on: the held-back readings have {positives} look-ups and "
@@ -70,24 +74,21 @@ def _shortage(positives: int, negatives: int, learners: int) -> str | None:
     return None
 
 
-def _scores_as_shown(
-    candidate: LookupModel,
-    rival: LookupModel,
-    held_back: Sequence[Record],
-    history: Sequence[Record],
-    labels: Integers,
+def scores_as_shown(
+    models: Sequence[LookupModel], held_back: Sequence[Record], history: Sequence[Record]
 ) -> tuple[float, list[Floats]]:
-    """Both models' scores with one highlight offset, so that neither gains from causing clicks."""
+    """Labelled tokens' scores with one highlight offset, so no model gains from causing clicks."""
+    labels = np.array([label for record in held_back for label in record.labels], dtype=np.int8)
     labelled = labels != IGNORED
     logits = [
         logit(np.concatenate(score_records(model, held_back, history))[labelled])
-        for model in (candidate, rival)
+        for model in models
     ]
     highlighted, withheld = (
         np.concatenate([marked(record, name) for record in held_back])[labelled]
         for name in ("highlighted", "withheld")
     )
-    expected, prior = (logits[0] + logits[1]) / 2, candidate.personal.highlight_offset
+    expected, prior = np.mean(logits, axis=0), models[0].personal.highlight_offset
     offset = estimate_offset(labels[labelled], highlighted, withheld, expected, prior)
     return offset, [sigmoid(each + offset * highlighted) for each in logits]
 
