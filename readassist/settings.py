@@ -108,6 +108,7 @@ CELERY_BEAT_SCHEDULE = {
     "tend-exports": {"task": "readassist.research.tasks.tend_exports", "schedule": 15},
     "review-summaries": {"task": "readassist.summaries.tasks.review_waiting", "schedule": 15},
     "gather": {"task": "readassist.gathering.tasks.gather", "schedule": 15},
+    "resend-jobs": {"task": "readassist.training.tasks.resend_waiting", "schedule": 60},
     "retrain-nightly": {
         "task": "readassist.training.tasks.retrain_if_due",
         "schedule": crontab(hour=2, minute=30),

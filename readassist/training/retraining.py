@@ -3,24 +3,26 @@
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
+from predictors.evaluation.breakdown import break_down
 from predictors.evaluation.promotion import MIN_LEARNERS, MIN_POSITIVES, judge
 from predictors.evaluation.report import summarise
 from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train_model
 from readassist.scoring import versions
 from readassist.scoring.models import ModelVersion
-from readassist.training import rollout
-from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
+from readassist.training import factsheets, jobs, rollout, searching
+from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Action, Status, TrainingJob
 from readassist.training.snapshot import Snapshot, take_snapshot
 
 MIN_TRAINING_CLICKS = 100
 
 
 def retrain(job: TrainingJob) -> None:
+    steps = job.trials + 4
+    job.advance(0, steps)
     active = versions.active_version()
     rivals = {f"the active model, {active}": _active_model(active)}
     if active.built_in != "frequency":
@@ -36,14 +38,24 @@ def retrain(job: TrainingJob) -> None:
             "held back.",
         )
         return
-    candidate = _train(job, snapshot)
-    if _wins(job, candidate, rivals, snapshot):
+    found = {}
+    if job.action == Action.SEARCH:
+        if (best := searching.best_settings(job, snapshot.train, steps)) is None:
+            return
+        found = best
+    job.advance(steps - 3, steps)
+    candidate = _train(job, snapshot, found)
+    job.advance(steps - 2, steps)
+    wins = _wins(job, candidate, rivals, snapshot)
+    job.advance(steps - 1, steps)
+    if job.action != Action.RETRAIN:
+        _offer(job, candidate, snapshot, wins)
+    elif wins:
         _promote(job, candidate, snapshot, active)
-        return
-    if job.keep:
-        version = _store(job, candidate, snapshot)
-        job.say(f"Kept the candidate as {version}. {versions.how_to_activate(version)}")
-    job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
+    else:
+        if job.keep and (version := _store(job, candidate, snapshot)):
+            job.say(f"Kept the candidate as {version}. {versions.how_to_activate(version)}")
+        job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
 
 
 def _active_model(active: ModelVersion) -> LookupModel:
@@ -79,9 +91,11 @@ def _is_enough(snapshot: Snapshot) -> bool:
     )
 
 
-def _train(job: TrainingJob, snapshot: Snapshot) -> LookupModel:
-    options: dict[str, Any] = {"checkpoints": settings.HOME / "checkpoints", "progress": job.say}
+def _train(job: TrainingJob, snapshot: Snapshot, found: dict[str, float]) -> LookupModel:
+    options: dict[str, Any] = {"checkpoints": jobs.checkpoints(), "progress": job.say}
     options |= {k: Path(v) if k in FOLDER_OPTIONS else v for k, v in job.options.items()}
+    if found:
+        options["settings"] = found
     try:
         return train_model(job.kind or DEFAULT_KIND, snapshot.train, **options)
     except EncoderUnavailable as error:
@@ -107,18 +121,39 @@ def _wins(
         "against": {name: verdict.metrics for name, verdict in verdicts.items()},
     }
     job.save(update_fields=["metrics"])
-    return all(verdict.wins for verdict in verdicts.values())
+    wins = all(verdict.wins for verdict in verdicts.values())
+    job.record(wins=wins, verdicts=[[name, each.reason] for name, each in verdicts.items()])
+    return wins
 
 
-def _store(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot) -> ModelVersion:
+def _store(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot) -> ModelVersion | None:
+    """None if the job was cancelled or restarted meanwhile."""
     candidate.metadata["metrics"] = job.metrics["held_back"]
-    return versions.store(candidate, snapshot.cutoff)
+    measured = break_down(candidate, snapshot.held_back, snapshot.train)
+    with transaction.atomic():
+        if not job.lock_if_unfinished():
+            return None
+        job.version = version = versions.store(candidate, snapshot.cutoff)
+        job.save(update_fields=["version"])
+        trained_here = "init_from" not in job.options
+        factsheets.describe(version, candidate, measured, trained_here=trained_here)
+    return version
+
+
+def _offer(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot, wins: bool) -> None:
+    if version := _store(job, candidate, snapshot):
+        job.finish(
+            Status.DONE,
+            f"Kept the candidate as {version}. It would {'win' if wins else 'not win'} under the "
+            "promotion rule. The active model is unchanged.",
+        )
 
 
 def _promote(
     job: TrainingJob, candidate: LookupModel, snapshot: Snapshot, rival: ModelVersion
 ) -> None:
-    version = _store(job, candidate, snapshot)
+    if (version := _store(job, candidate, snapshot)) is None:
+        return
     rollout.score_articles_in_use(version, job.say)
     with transaction.atomic():
         if not job.lock_if_unfinished():

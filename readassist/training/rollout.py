@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from predictors.errors import InputError
 from predictors.lookup import LookupModel
 from predictors.text import analyse
 from readassist.reading.models import Reading
@@ -21,6 +22,15 @@ def tried_out(version: ModelVersion) -> LookupModel:
     cohorts = model.cohorts.stored()
     model.logits([analyse(_TRIAL_TEXT)] * len(cohorts), cohorts)
     return model
+
+
+def require_fit_to_serve(version: ModelVersion) -> None:
+    counts = tried_out(version).report()
+    if (invalid := counts.get("invalid_json", 0)) > counts.get("prompts", 0) / 2:
+        raise InputError(
+            f"{invalid} of {counts['prompts']} trial answers of {version} were invalid JSON, "
+            "so it would highlight almost nothing. Try a larger model or more answer_tokens."
+        )
 
 
 def score_articles_in_use(model: ModelVersion, progress: Callable[[str], None]) -> None:

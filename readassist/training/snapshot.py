@@ -38,12 +38,14 @@ class Snapshot:
     cutoff: datetime | None
 
 
-def take_snapshot(rival_cutoff: datetime | None) -> Snapshot:
-    """Hold back the site's newest readings, and whole learners of the imported sets."""
+def take_snapshot(
+    rival_cutoff: datetime | None, *, share: float = HELD_BACK_SHARE, with_imported: bool = True
+) -> Snapshot:
+    """Hold back the newest `share` of the site's readings, and whole imported learners."""
     with consistent_view():
         site = _site_sample()
-        imported = list(_capped(_imported_readings(), MAX_LABELS))
-    split = len(site) - int(len(site) * HELD_BACK_SHARE)
+        imported = list(_capped(_imported_readings(), MAX_LABELS)) if with_imported else []
+    split = len(site) - int(len(site) * share)
     if rival_cutoff is not None:
         split = max(split, sum(began <= rival_cutoff for _, began in site))
     held_back = [record for record, _ in site[split:]]

@@ -1,5 +1,23 @@
-from django.urls import path
+from django.urls import include, path
 
-from readassist.training import views
+from readassist.training import job_views, model_views, views
+from readassist.training.models import Action
 
-urlpatterns = [path("site/", views.overview, name="site")]
+models = [
+    path("", model_views.models, name="models"),
+    path("train", job_views.start, {"action": Action.TRAIN}, name="model-train"),
+    path("search", job_views.start, {"action": Action.SEARCH}, name="model-search"),
+    path("compare", job_views.start, {"action": Action.COMPARE}, name="model-compare"),
+    path("<int:pk>/", model_views.version, name="model"),
+    path("<int:pk>/measure", job_views.measure, name="model-measure"),
+    path("<int:pk>/activate", job_views.activate, name="model-activate"),
+    path("<int:pk>/roll-back", model_views.roll_back, name="model-roll-back"),
+    path("jobs/<int:pk>/", job_views.job, name="model-job"),
+    path("jobs/<int:pk>/progress", job_views.progress, name="model-job-progress"),
+    path("jobs/<int:pk>/cancel", job_views.cancel, name="model-job-cancel"),
+]
+
+urlpatterns = [
+    path("site/", views.overview, name="site"),
+    path("research/models/", include(models)),
+]

@@ -12,8 +12,6 @@ from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
 from readassist.scoring import scorer
 from readassist.scoring.models import ModelVersion
-from readassist.training import jobs
-from readassist.training.models import TrainingJob
 
 
 @require_safe
@@ -30,14 +28,11 @@ def overview(request: HttpRequest) -> HttpResponse:
             "readings": Reading.objects.count(),
             "look-ups": Event.objects.lookups().count(),
         },
-        "new_clicks": jobs.new_clicks(),
-        "needed_clicks": jobs.NEW_CLICKS_FOR_NIGHTLY,
-        "versions": ModelVersion.objects.defer("personal").order_by("-pk")[:20],
+        "active": active,
         "unscored": scorer.unscored(active).count() if active else 0,
         "chosen": ChosenModel.objects.order_by("task"),
         "unprepared": pending(toolkit.recipe_of(toolkit.wanted_sources())).count(),
         "glosses": GlossSet.objects.order_by("language"),
         "unglossed": unglossed.order_by("l1").values_list("l1", flat=True).distinct(),
-        "jobs": TrainingJob.objects.order_by("-pk")[:10],
     }
     return render(request, "training/overview.html", context)

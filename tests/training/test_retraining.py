@@ -16,11 +16,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def pool(command, tmp_path):
-    command("import_dlu", write_simulated(tmp_path / "pool.jsonl", 100), "--dataset", "simulated")
-
-
-@pytest.fixture
 def retrain(command):
     def run(kind="words", **fields):
         job = TrainingJob.objects.create(kind=kind, status=Status.RUNNING, **fields)

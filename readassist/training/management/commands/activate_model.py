@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from predictors.errors import InputError
 from readassist.scoring import versions
 from readassist.scoring.models import BUILT_IN, ModelVersion
 from readassist.training import rollout
@@ -22,12 +23,10 @@ class Command(BaseCommand):
             self._list()
             return
         version = _find(name)
-        counts = rollout.tried_out(version).report()
-        if (invalid := counts.get("invalid_json", 0)) > counts.get("prompts", 0) / 2:
-            raise CommandError(
-                f"{invalid} of {counts['prompts']} trial answers of {version} were invalid JSON, "
-                "so it would highlight almost nothing. Try a larger model or more answer_tokens."
-            )
+        try:
+            rollout.require_fit_to_serve(version)
+        except InputError as error:
+            raise CommandError(error) from None
         rollout.score_articles_in_use(version, self.stdout.write)
         versions.activate(version)
         rollout.score_the_rest(version, self.stdout.write)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from predictors.errors import InputError
 from predictors.lookup import load_model
 from readassist.scoring import versions
+from readassist.training import factsheets
 
 
 class Command(BaseCommand):
@@ -23,4 +24,5 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         # It may have been trained on an export, so only readings from now on can judge it.
         version = versions.store(model, data_cutoff=timezone.now())
+        factsheets.describe(version, model)
         self.stdout.write(f"Stored {version}. {versions.how_to_activate(version)}")

@@ -1,0 +1,33 @@
+"""Copying what a model says of itself to where the models page can read it."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from predictors.lookup import LookupModel
+from readassist.scoring import versions
+from readassist.scoring.models import BUILT_IN, ModelVersion
+from readassist.training.models import Factsheet
+
+
+def describe(
+    version: ModelVersion,
+    model: LookupModel,
+    measured: dict[str, Any] | None = None,
+    **facts: object,
+) -> None:
+    parameters = model.metadata.get("parameters", {})
+    facts["trained_on"] = model.metadata.get("data", {})
+    # Text may be a path or an address.
+    facts["settings"] = {k: v for k, v in parameters.items() if isinstance(v, int | float)}
+    if dev := model.metadata.get("metrics", {}).get("dev"):
+        facts["earlier"] = dev["All"]
+    if measured:
+        facts |= {"measured": measured, "measured_at": timezone.now()}
+    Factsheet.objects.update_or_create(version=version, defaults=facts)
+
+
+def describe_built_in(**_: object) -> None:
+    """This registers `frequency` too, so that there is always something to compare with."""
+    for name in BUILT_IN:
+        describe(versions.built_in_version(name), versions.built_in_model(name))

@@ -1,0 +1,86 @@
+"""Starting, following and cancelling jobs."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from predictors.errors import InputError
+from readassist.accounts.access import require_administrator, require_researcher
+from readassist.training import plots, starting
+from readassist.training.activating import runnable
+from readassist.training.forms import CompareForm, SearchForm, TrainForm
+from readassist.training.model_views import models_page
+from readassist.training.models import Action, TrainingJob
+
+FORMS = {Action.TRAIN: TrainForm, Action.SEARCH: SearchForm, Action.COMPARE: CompareForm}
+
+
+@require_POST
+def start(request: HttpRequest, action: Action) -> HttpResponse:
+    require_researcher(request)
+    form = FORMS[action](request.POST, auto_id=f"{action}_%s")
+    if not form.is_valid():
+        return models_page(request, **{action.value: form})
+    return _start(request, action, **form.cleaned_data)
+
+
+@require_POST
+def measure(request: HttpRequest, pk: int) -> HttpResponse:
+    require_researcher(request)
+    return _start(request, Action.MEASURE, version=get_object_or_404(runnable(), pk=pk))
+
+
+@require_POST
+def activate(request: HttpRequest, pk: int) -> HttpResponse:
+    require_administrator(request)
+    version = get_object_or_404(runnable(), pk=pk)
+    if version.is_active:
+        messages.info(request, f"Nothing changed: {version} is active already.")
+        return redirect("models")
+    return _start(request, Action.ACTIVATE, version=version)
+
+
+def _start(request: HttpRequest, action: Action, **fields: object) -> HttpResponse:
+    try:
+        return redirect("model-job", starting.start(action, **fields).pk)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("models")
+
+
+@require_safe
+def job(request: HttpRequest, pk: int) -> HttpResponse:
+    require_researcher(request)
+    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=pk)
+    context: dict[str, object] = {"job": shown}
+    if comparison := shown.result.get("comparison"):
+        sides = dict(zip((str(shown.version), str(shown.rival)), comparison["sides"], strict=True))
+        context |= {
+            "comparison": comparison,
+            "sides": [side["overall"] | {"name": name} for name, side in sides.items()],
+            "roc": plots.roc({name: side["roc"] for name, side in sides.items()}),
+            "calibration": plots.calibration({n: side["calibration"] for n, side in sides.items()}),
+        }
+    return render(request, "training/job.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    """Polled while a job lasts. Its end may change anything on the page."""
+    require_researcher(request)
+    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=pk)
+    if shown.finished_at:
+        return HttpResponseClientRefresh()
+    return render(request, "training/progress.html", {"job": shown})
+
+
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    require_researcher(request)
+    unwanted = get_object_or_404(TrainingJob, pk=pk)
+    if unwanted.is_operators:
+        require_administrator(request)
+    unwanted.cancel()
+    return redirect("model-job", pk)

@@ -1,0 +1,75 @@
+"""Jobs that measure one version or compare two, on readings that none of them has seen."""
+
+from django.db import transaction
+
+from predictors.evaluation.breakdown import break_down, paired_comparison
+from predictors.evaluation.promotion import (
+    MIN_LEARNERS,
+    MIN_POSITIVES,
+    labels_and_learners,
+    shortage,
+)
+from readassist.scoring.models import ModelVersion
+from readassist.training import factsheets, rollout
+from readassist.training.models import Factsheet, Status, TrainingJob
+from readassist.training.snapshot import Snapshot, take_snapshot
+
+_STEPS = 3
+
+
+def measure(job: TrainingJob) -> None:
+    assert job.version
+    model = rollout.tried_out(job.version)
+    factsheets.describe(job.version, model)
+    if unseen := _unseen_by(job, job.version):
+        measured = break_down(model, unseen.held_back, unseen.train)
+        with transaction.atomic():
+            if job.lock_if_unfinished():
+                factsheets.describe(job.version, model, measured)
+                job.finish(Status.DONE, f"Measured {job.version}.")
+
+
+def compare(job: TrainingJob) -> None:
+    assert job.version and job.rival
+    first, second = rollout.tried_out(job.version), rollout.tried_out(job.rival)
+    if unseen := _unseen_by(job, job.version, job.rival):
+        comparison = paired_comparison(first, second, unseen.held_back, unseen.train)
+        better = job.version if comparison["gain"] > 0 else job.rival
+        verdict = f"The difference is significant: {better} ranks words better."
+        if not comparison["significant"]:
+            verdict = "The difference is not significant."
+        with transaction.atomic():
+            if job.lock_if_unfinished():
+                job.record(comparison=comparison)
+                job.finish(Status.DONE, verdict)
+
+
+def _unseen_by(job: TrainingJob, *versions: ModelVersion) -> Snapshot | None:
+    """`held_back` is unseen and `train` is its learners' history. With too little, the job ends."""
+    job.advance(1, _STEPS)
+    cutoff = max((each.data_cutoff for each in versions if each.data_cutoff), default=None)
+    with_imported = all(map(_kept_clear_of_held_back_learners, versions))
+    since = f"begun after {cutoff:%Y-%m-%d %H:%M} UTC" if cutoff else "of any date"
+    imported = (
+        "and the held-back learners of any imported sets"
+        if with_imported
+        else "but no imported sets, which a model from elsewhere may have seen"
+    )
+    job.say(f"Using this site's readings {since}, {imported}.")
+    snapshot = take_snapshot(cutoff, share=1, with_imported=with_imported)
+    clicked, learners = labels_and_learners(snapshot.held_back)
+    if shortage(int(clicked.sum()), int((~clicked).sum()), len(set(learners))):
+        job.finish(
+            Status.TOO_LITTLE_DATA,
+            f"Too little data. A fair figure needs {MIN_POSITIVES} look-ups, and as many words "
+            f"passed over, from {MIN_LEARNERS} learners, in readings that were not trained on.",
+        )
+        return None
+    job.say(f"Scoring {len(snapshot.held_back):,} readings by {len(set(learners)):,} learners.")
+    job.advance(2, _STEPS)
+    return snapshot
+
+
+def _kept_clear_of_held_back_learners(version: ModelVersion) -> bool:
+    trained_here = Factsheet.objects.filter(version=version, trained_here=True)
+    return bool(version.built_in) or trained_here.exists()

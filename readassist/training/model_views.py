@@ -1,0 +1,97 @@
+"""The models page, and a page for each version."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from readassist.accounts.access import require_administrator, require_researcher
+from readassist.scoring import scorer
+from readassist.scoring.models import ModelVersion
+from readassist.scoring.serving import served
+from readassist.training import activating, jobs, live, plots
+from readassist.training.forms import NO_OPTUNA, CompareForm, SearchForm, TrainForm, can_search
+from readassist.training.models import Factsheet, TrainingJob
+
+VERSIONS_A_PAGE = 20
+FINISHED_JOBS_SHOWN = 10
+
+
+@require_safe
+def models(request: HttpRequest) -> HttpResponse:
+    require_researcher(request)
+    return models_page(request)
+
+
+def models_page(request: HttpRequest, **refused: forms.Form) -> HttpResponse:
+    versions = ModelVersion.objects.defer("personal").select_related("factsheet")
+    active = versions.filter(is_active=True).first()
+    page = Paginator(versions.order_by("-is_active", "-pk"), VERSIONS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    newest_other = activating.runnable().filter(is_active=False).order_by("-pk").first()
+    all_jobs = TrainingJob.objects.with_versions().order_by("-pk")
+    context: dict[str, object] = {
+        "active": active,
+        "previous": activating.runnable().previously_active().first(),
+        "unscored": scorer.unscored(active).count() if active else 0,
+        "page": page,
+        "unfinished": all_jobs.unfinished().order_by("pk"),
+        "finished": all_jobs.exclude(finished_at=None)[:FINISHED_JOBS_SHOWN],
+        "new_clicks": jobs.new_clicks(),
+        "needed_clicks": jobs.NEW_CLICKS_FOR_NIGHTLY,
+        "no_search": "" if can_search() else NO_OPTUNA,
+        "train": TrainForm(auto_id="train_%s"),
+        "search": SearchForm(auto_id="search_%s"),
+        "compare": CompareForm(
+            auto_id="compare_%s", initial={"version": newest_other, "rival": active}
+        ),
+    }
+    if active:
+        context |= _live(active, "week" if request.GET.get("by") == "week" else "day")
+    return render(request, "training/models.html", context | refused | {"refused": refused})
+
+
+def _live(active: ModelVersion, unit: str) -> dict[str, object]:
+    rows = live.quality(served(active.pk), unit)
+    return {
+        "unit": unit,
+        "weeks": live.UNITS[unit][1],
+        "most_readings": live.MOST_READINGS,
+        "periods": rows,
+        "has_samples": any(row["is_sample"] for row in rows),
+        "auc_plot": plots.over_time(rows, {"auc": "AUC"}),
+        "rate_plot": plots.over_time(rows, {"observed": "Looked up", "predicted": "Predicted"}),
+    }
+
+
+@require_safe
+def version(request: HttpRequest, pk: int) -> HttpResponse:
+    require_researcher(request)
+    shown = get_object_or_404(ModelVersion.objects.defer("personal"), pk=pk)
+    sheet = Factsheet.objects.filter(version=shown).first() or Factsheet()
+    context = {
+        "version": shown,
+        "sheet": sheet,
+        "is_runnable": activating.runnable().filter(pk=pk).exists(),
+        "jobs": TrainingJob.objects.with_versions()
+        .filter(version=shown)
+        .order_by("-pk")[:FINISHED_JOBS_SHOWN],
+    }
+    if sheet.measured:
+        context["roc"] = plots.roc({str(shown): sheet.measured["roc"]})
+        context["calibration"] = plots.calibration({str(shown): sheet.measured["calibration"]})
+    return render(request, "training/version.html", context)
+
+
+@require_POST
+def roll_back(request: HttpRequest, pk: int) -> HttpResponse:
+    """`pk` is the version to leave, so that a second click does not bring it back."""
+    require_administrator(request)
+    if previous := activating.roll_back(get_object_or_404(ModelVersion, pk=pk)):
+        messages.success(request, f"Rolled back: {previous} is active.")
+    else:
+        messages.error(request, f"Nothing changed: version {pk} is not active, or was the first.")
+    return redirect("models")
