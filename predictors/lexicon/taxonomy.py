@@ -75,7 +75,7 @@ class _Table:
             self._starts.append(len(self._bytes))
 
     def __getitem__(self, key: str) -> str:
-        prefix = f"{key} ".encode()
+        prefix = bytearray(f"{key} ".encode())
         row = self._row(bisect_left(range(len(self._starts) - 2), prefix, key=self._row))
         if not row.startswith(prefix):
             raise KeyError(key)

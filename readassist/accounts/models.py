@@ -69,7 +69,9 @@ def of_age() -> Q:
     return confirmed | Q(under_16=False) if settings.AGE_OF_CONSENT <= 16 else confirmed
 
 
-def _latest(model: type["Consent"], column: str, oldest_notice: int) -> Coalesce:
+def _latest(
+    model: type["ResearchConsent | GuardianConsent"], column: str, oldest_notice: int
+) -> Coalesce:
     answers = model._default_manager.filter(user=OuterRef("pk"), notice_version__gte=oldest_notice)
     return Coalesce(Subquery(answers.order_by("-pk").values(column)[:1]), False)
 

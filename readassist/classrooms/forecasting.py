@@ -112,7 +112,7 @@ def forecast(classroom: Classroom, version_id: int) -> Forecast:
 
     def chances(pupil: User, history: Sequence[Observation]) -> Floats:
         result = results.get(pupil.pk)
-        return cautious_chances(model, pupil, result, logits, lemmas, history) * content
+        return np.where(content, cautious_chances(model, pupil, result, logits, lemmas, history), 0)
 
     expected = np.array([chances(pupil, histories[pupil.pk]) for pupil in pupils])
     # A pupil who seldom clicks may have given up, so look-ups can only lower the share known.

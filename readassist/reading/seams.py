@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from django.db.models import Expression
+from django.db.models import Expression, Subquery
 from django.dispatch import Signal
 
 from predictors.arrays import Floats, Integers
@@ -42,7 +42,7 @@ class Terms(NamedTuple):
 class Policy(NamedTuple):
     """`key` works like a detour, and where it gives an id, `terms` is asked with that."""
 
-    key: Callable[[int], Expression]
+    key: Callable[[int], Subquery]
     terms: Callable[[User, Article, int], Terms | None]
 
 

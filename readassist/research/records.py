@@ -94,11 +94,12 @@ class Release:
                 )
 
     def about(self) -> About:
-        ids, credits = sorted({entry.article for entry in self.entries}), {}
+        ids = sorted({entry.article for entry in self.entries})
+        credits: dict[str, Credit] = {}
         for start in range(0, len(ids), 5000):
             articles = Article.objects.filter(pk__in=ids[start : start + 5000])
             rows = articles.values_list("pk", "title", "source", "url", "licence", "published")
-            credits |= {_doc_id(pk): Credit(*rest) for pk, *rest in rows}
+            credits |= {_doc_id(row[0]): Credit(*row[1:]) for row in rows}
         notes = [
             "Every learner opted in to research, with a guardian's consent where that is needed.",
             f"First languages with fewer than {FEWEST_LEARNERS} learners are `{RARE_LANGUAGE}`.",

@@ -27,15 +27,15 @@ def start(request: HttpRequest, action: Action) -> HttpResponse:
 
 
 @require_POST
-def measure(request: HttpRequest, pk: int) -> HttpResponse:
+def measure(request: HttpRequest, version_id: int) -> HttpResponse:
     require_researcher(request)
-    return _start(request, Action.MEASURE, version=get_object_or_404(runnable(), pk=pk))
+    return _start(request, Action.MEASURE, version=get_object_or_404(runnable(), pk=version_id))
 
 
 @require_POST
-def activate(request: HttpRequest, pk: int) -> HttpResponse:
+def activate(request: HttpRequest, version_id: int) -> HttpResponse:
     require_administrator(request)
-    version = get_object_or_404(runnable(), pk=pk)
+    version = get_object_or_404(runnable(), pk=version_id)
     if version.is_active:
         messages.info(request, f"Nothing changed: {version} is active already.")
         return redirect("models")
@@ -51,9 +51,9 @@ def _start(request: HttpRequest, action: Action, **fields: object) -> HttpRespon
 
 
 @require_safe
-def job(request: HttpRequest, pk: int) -> HttpResponse:
+def job(request: HttpRequest, job_id: int) -> HttpResponse:
     require_researcher(request)
-    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=pk)
+    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=job_id)
     context: dict[str, object] = {"job": shown}
     if comparison := shown.result.get("comparison"):
         sides = dict(zip((str(shown.version), str(shown.rival)), comparison["sides"], strict=True))
@@ -67,20 +67,20 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def progress(request: HttpRequest, pk: int) -> HttpResponse:
+def progress(request: HttpRequest, job_id: int) -> HttpResponse:
     """Polled while a job lasts. Its end may change anything on the page."""
     require_researcher(request)
-    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=pk)
+    shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=job_id)
     if shown.finished_at:
         return HttpResponseClientRefresh()
     return render(request, "training/progress.html", {"job": shown})
 
 
 @require_POST
-def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
     require_researcher(request)
-    unwanted = get_object_or_404(TrainingJob, pk=pk)
+    unwanted = get_object_or_404(TrainingJob, pk=job_id)
     if unwanted.is_operators:
         require_administrator(request)
     unwanted.cancel()
-    return redirect("model-job", pk)
+    return redirect("model-job", job_id)

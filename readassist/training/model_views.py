@@ -68,14 +68,14 @@ def _live(active: ModelVersion, unit: str) -> dict[str, object]:
 
 
 @require_safe
-def version(request: HttpRequest, pk: int) -> HttpResponse:
+def version(request: HttpRequest, version_id: int) -> HttpResponse:
     require_researcher(request)
-    shown = get_object_or_404(ModelVersion.objects.defer("personal"), pk=pk)
+    shown = get_object_or_404(ModelVersion.objects.defer("personal"), pk=version_id)
     sheet = Factsheet.objects.filter(version=shown).first() or Factsheet()
     context = {
         "version": shown,
         "sheet": sheet,
-        "is_runnable": activating.runnable().filter(pk=pk).exists(),
+        "is_runnable": activating.runnable().filter(pk=version_id).exists(),
         "jobs": TrainingJob.objects.with_versions()
         .filter(version=shown)
         .order_by("-pk")[:FINISHED_JOBS_SHOWN],
@@ -87,11 +87,13 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def roll_back(request: HttpRequest, pk: int) -> HttpResponse:
-    """`pk` is the version to leave, so that a second click does not bring it back."""
+def roll_back(request: HttpRequest, version_id: int) -> HttpResponse:
+    """`version_id` is the version to leave, so that a second click does not bring it back."""
     require_administrator(request)
-    if previous := activating.roll_back(get_object_or_404(ModelVersion, pk=pk)):
+    if previous := activating.roll_back(get_object_or_404(ModelVersion, pk=version_id)):
         messages.success(request, f"Rolled back: {previous} is active.")
     else:
-        messages.error(request, f"Nothing changed: version {pk} is not active, or was the first.")
+        messages.error(
+            request, f"Nothing changed: version {version_id} is not active, or was the first."
+        )
     return redirect("models")

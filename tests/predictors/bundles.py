@@ -1,5 +1,9 @@
 """Simulated readings with every field of a bundle."""
 
+import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import date
 
@@ -45,3 +49,14 @@ def bundle_of(records, folder, about=None):
     about = about or About([], {record.doc_id: CREDIT for record in records})
     assert write_bundle(iter(records), folder, about) == len(records)
     return folder
+
+
+def load_with_datasets(cache, *folders):
+    """Each one's rows by split. In another process, since it must be told to stay offline."""
+    code = """
+import datasets, json, sys
+loaded = map(datasets.load_dataset, sys.argv[1:])
+print(json.dumps([{name: rows.to_list() for name, rows in each.items()} for each in loaded]))
+"""
+    env = os.environ | {"HF_DATASETS_CACHE": str(cache / "cache"), "HF_HUB_OFFLINE": "1"}
+    return json.loads(subprocess.check_output([sys.executable, "-c", code, *folders], env=env))

@@ -1,6 +1,9 @@
 """A researcher's page, its job, and what becomes of the stored file."""
 
 import io
+import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -9,8 +12,10 @@ from django.conf import settings
 from readassist.privacy.erasure import erase
 from readassist.research import jobs, tasks
 from readassist.research.models import Export
+from tests.predictors.bundles import load_with_datasets
 from tests.support.classes import Teacher
-from tests.support.log import as_text, make_user, signed_in
+from tests.support.log import BODY, FIVE, Reader, as_text, make_article, make_user, signed_in
+from tests.support.site import Site
 
 
 def kept_files():
@@ -108,3 +113,23 @@ def test_a_job_that_lost_its_process_fails(researcher, ready):
     tasks.tend_exports()
     assert "interrupted" in as_text(researcher.get("/research/"))
     assert kept_files() == []
+
+
+def test_the_sites_own_bundle_loads_trains_and_imports_elsewhere(researcher, command, tmp_path):
+    articles = [make_article(f"Port {number}", f"{BODY} Day {number}.") for number in range(6)]
+    for number in range(5):
+        user = make_user(f"reader{number}", research=True)
+        for article in articles:
+            Reader(user, article).read(*FIVE[: 2 + number])
+    command("export_dlu", "--bundle", bundle := tmp_path / "bundle")
+    written = [json.loads(line) for line in (bundle / "train.jsonl").read_text().splitlines()]
+
+    assert load_with_datasets(tmp_path, bundle)[0]["train"] == written != []
+    train = ["train", "frequency", "--train", bundle, "--out", tmp_path / "model"]
+    subprocess.run([sys.executable, "-m", "predictors", *train], check=True)
+    assert (tmp_path / "model/manifest.json").exists()
+
+    elsewhere = Site()
+    elsewhere.run("import_dlu", bundle, "--dataset", "partner").check_returncode()
+    elsewhere.run("export_dlu", "--dataset", "partner", "--out", again := tmp_path / "again.jsonl")
+    assert [json.loads(line) for line in again.read_text().splitlines()] == written

@@ -15,6 +15,7 @@ from readassist.accounts.invitations import invite
 from readassist.accounts.models import Invitation
 from readassist.aids import tasks as aids
 from readassist.research.studies import serving
+from readassist.scoring.serving import shipped
 from readassist.shelf import tasks as shelf
 from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import take_snapshot
@@ -39,6 +40,11 @@ ALLOWED = [
     ),
     (CLASS | {"teacher"}, "read"),
     ({"researcher", "head"}, "exports export-log studies study end-study tokens"),
+    (
+        {"researcher", "head"},
+        """models model model-train model-search model-compare model-measure model-job
+        model-job-progress model-job-cancel""",
+    ),
     ({"researcher"}, "download-export revoke-token"),
     (set(), "api-readings"),  # It takes only a token.
     (CLASS, "studying leave-class read-assignment take-test"),
@@ -59,7 +65,7 @@ ALLOWED = [
     (
         {"head"},
         """site manage-articles people withdraw-role cancel-invitation sources sources-follow
-        sources-remove sources-import sources-stop""",
+        sources-remove sources-import sources-stop model-activate model-roll-back""",
     ),
 ]
 WHO = {name: people for people, names in ALLOWED for name in names.split()}
@@ -134,6 +140,8 @@ def school(learner, settings):
         "user_id": teacher.user.pk,
         "invitation_id": Invitation.objects.get().pk,
         "token": token,
+        "version_id": shipped().pk,
+        "job_id": TrainingJob.objects.create(action="train").pk,
         "export_id": people["researcher"].exports.create(way="page", status="failed").pk,
         "token_id": people["researcher"].tokens.create(name="Notebook").pk,
         "study_id": serving.start("Study", [None, None], people["researcher"]).pk,

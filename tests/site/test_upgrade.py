@@ -13,6 +13,7 @@ RELEASED = {
     "research": "zero",
     "classrooms": "zero",
     "gathering": "zero",
+    "training": "0001",
     "summaries": "zero",
     "shelf": "zero",
     "vocabulary": "zero",

@@ -14,7 +14,7 @@ from predictors.__main__ import main
 from predictors.corpora.bundle import SPLITS, columns, split_of
 from predictors.corpora.dlu import Record, read_records
 from predictors.lookup import load_model
-from tests.predictors.bundles import bundle_of, complete, readings
+from tests.predictors.bundles import bundle_of, complete, load_with_datasets, readings
 
 
 @pytest.fixture(scope="module")
@@ -37,18 +37,9 @@ def python(code, *arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
 
 
-def test_datasets_loads_every_split_that_has_readings(bundle, records, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("HF_DATASETS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
+def test_datasets_loads_every_split_that_has_readings(bundle, records, tmp_path):
     few = [record for record in records if split_of(record.doc_id) == "test"]
-    code = """
-import datasets, json, sys
-loaded = map(datasets.load_dataset, sys.argv[1:])
-print(json.dumps([{name: rows.to_list() for name, rows in each.items()} for each in loaded]))
-"""
-    whole, small = json.loads(python(code, bundle, bundle_of(few, tmp_path / "bundle")))
+    whole, small = load_with_datasets(tmp_path, bundle, bundle_of(few, tmp_path / "bundle"))
     assert whole == {split: rows_of(records, split) for split in SPLITS}
     assert small == {"test": rows_of(records, "test")}
 
@@ -89,7 +80,7 @@ def test_the_same_records_give_the_same_bytes_in_another_process(tmp_path, monke
     monkeypatch.setenv("PYTHONHASHSEED", "1")
     code = """
 import pathlib, sys
-from tests.predictors.bundles import bundle_of, readings
+from tests.predictors.bundles import load_with_datasets, bundle_of, readings
 bundle_of(readings(), pathlib.Path(sys.argv[1]))
 """
     python(code, tmp_path / "there")
