@@ -6,6 +6,7 @@ from celery.schedules import crontab
 from django.conf import global_settings
 from django.utils.translation import to_locale
 
+from readassist.runtime.network import *  # noqa: F403
 from readassist.runtime.settings import *  # noqa: F403
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -36,6 +37,8 @@ INSTALLED_APPS = [
     "readassist.classrooms",
     "readassist.research",
     "readassist.privacy",
+    "readassist.backups",
+    "readassist.operations",
     # Last, so that the administrator's link is the last thing that start-up prints.
     "readassist.accounts",
 ]

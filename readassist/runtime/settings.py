@@ -12,7 +12,6 @@ from readassist.runtime import home
 HOME = home.locate()
 SECRET_KEY = SimpleLazyObject(lambda: home.secret_key(HOME))
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 _encoder = os.environ.get("READASSIST_ENCODER", "").lower() or "on"
 if _encoder not in {"on", "off"}:
