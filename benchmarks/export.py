@@ -6,7 +6,6 @@ Exits with 1 if an export is over budget.
 
 import argparse
 import json
-import os
 import sys
 import tempfile
 import time
@@ -15,10 +14,10 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import django
 import numpy as np
 
 from benchmarks.dump_memory import watch
+from benchmarks.harness.sites import attach
 from tests.support.site import Site, command
 
 TOKENS, MOST_SECONDS, MOST_MEGABYTES = 10_000_000, 60, 300
@@ -75,10 +74,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     news = parser.parse_args().data / "wikinews"
     with Site() as site, tempfile.TemporaryDirectory() as folder:
-        os.environ.clear()
-        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
         site.run("import_articles", news).check_returncode()
-        django.setup()
+        attach(site)
         tokens, runs = fill_log(), {}
         for option in ("--out", "--bundle"):
             start, target = time.monotonic(), Path(folder) / option.strip("-")

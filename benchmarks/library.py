@@ -6,16 +6,16 @@ date and a slightly different hardness. Exits with 1 if a page's 95th percentile
 
 import argparse
 import json
-import os
 import random
 import statistics
 import sys
 from pathlib import Path
 from typing import Any
 
-import django
-
-from benchmarks.reader import Timing, Visitor, seasoned_learner
+from benchmarks.harness.copying import copy_articles
+from benchmarks.harness.learners import seasoned_learner
+from benchmarks.harness.sites import attach, wait_for_aids
+from benchmarks.harness.visitor import Timing, Visitor
 from tests.support.site import Site
 
 ARTICLES, LEARNERS, ROUNDS, MOST_MS = 20_000, 5, 8, 100
@@ -31,50 +31,16 @@ PAGES = {
     "a word and a topic": "/?q=people&topic=science",
     "no result": "/?q=zxqv",
 }
-_STRIDE = 1000
-
-
-def copy_articles() -> None:
-    """Copy `n` of a row has every id `n` strides higher."""
-    from django.db import connection, transaction
-
-    from readassist.aids.models import Aids, Sentence
-    from readassist.library.models import Article, ArticleVersion
-    from readassist.scoring.models import Scores
-    from readassist.shelf.models import Listing, SearchEntry
-
-    ids = ("article_id", "version_id", "current_version_id")
-    changes = {name: f"{name} + n * {_STRIDE}" for name in ids} | {
-        "fingerprint": "md5(fingerprint || n)",
-        "published": "published - n * 30",
-        "hardness": "hardness * (0.98 + 0.04 * random())",
-        "is_sample": "false",
-    }
-    copies = ARTICLES // Article.objects.count()
-    with transaction.atomic(), connection.cursor() as cursor:
-        for model in (Article, ArticleVersion, Scores, Aids, Sentence, Listing, SearchEntry):
-            own = changes | {"id": f"id + n * {_STRIDE}"}
-            keeps_id = model in (Article, ArticleVersion)
-            columns = [str(f.column) for f in model._meta.fields if f.column != "id" or keeps_id]
-            values = ", ".join(own.get(name, name) for name in columns)
-            table = model._meta.db_table
-            cursor.execute(
-                f"INSERT INTO {table} ({', '.join(columns)}) "
-                f"SELECT {values} FROM generate_series(1, {copies}) n, {table}"
-            )
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM ANALYZE")
 
 
 def measure(site: Site) -> dict[str, Any]:
-    from benchmarks.reader import wait_for_aids
     from readassist.library.models import Article
     from readassist.vocabulary.models import Item
 
     wait_for_aids()
     earlier, draw = list(Article.objects.news()), random.Random(0)
     clients = [seasoned_learner(f"learner{n}", earlier, draw) for n in range(LEARNERS)]
-    copy_articles()
+    copy_articles(ARTICLES)
     times: dict[str, list[Timing]] = {name: [] for name in (*PAGES, "a word's cloud")}
     for number, client in enumerate(clients):
         visitor = Visitor(site.port, client.cookies["sessionid"].value)
@@ -97,10 +63,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     news = parser.parse_args().data / "wikinews"
     with Site() as site:
-        os.environ.clear()
-        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
         site.run("import_articles", news).check_returncode()
-        django.setup()
+        attach(site)
         result = measure(site)
     print(json.dumps(result))
     sys.exit(any(result[name]["p95"] > MOST_MS for name in PAGES))

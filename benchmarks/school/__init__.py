@@ -1,0 +1,1 @@
+"""A whole school on one machine."""
