@@ -17,7 +17,7 @@ from typing import Any
 import django
 import numpy as np
 
-from benchmarks.reader import Timing, Visitor
+from benchmarks.harness.visitor import Timing, Visitor
 from tests.support.site import Site
 
 PUPILS, ASSIGNMENTS, ROUNDS, MOST_MS = 200, 100, 15, 300

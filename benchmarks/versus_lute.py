@@ -27,7 +27,7 @@ from benchmarks.harness.copying import copy_learner
 from benchmarks.harness.learners import seasoned_learner, sessions_of
 from benchmarks.harness.sites import attach, python_with, wait_for_aids
 from benchmarks.harness.visitor import Visitor, click_form
-from tests.support.site import Site, free_port
+from tests.support.site import Site, free_port, is_listening
 
 LUTE = "lute3==3.10.*"
 CLIENTS, SECONDS, ROUNDS, WORDS = 30, 8, 3, 580
@@ -154,21 +154,13 @@ def running_lute(folder: Path) -> Iterator[int]:
     command = [str(python), "-m", "lute.main", "--local", "--port", str(port)]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
         try:
-            while not _is_listening(port):
+            while not is_listening(port):
                 if server.poll() is not None:
                     raise RuntimeError("Lute did not start.")
                 time.sleep(0.2)
             yield port
         finally:
             server.terminate()
-
-
-def _is_listening(port: int) -> bool:
-    try:
-        HTTPConnection("127.0.0.1", port).connect()
-    except ConnectionRefusedError:
-        return False
-    return True
 
 
 def measure(ours: Ours, lute: Lute) -> dict[str, float]:

@@ -6,7 +6,7 @@ from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "readassist.settings")
 
-app = Celery("readassist")
+app = Celery("readassist", task_cls="readassist.runtime.crashes:GuardedTask")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 # Celery's current app is per thread, and the web server's threads send tasks too.

@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from readassist.runtime.views import healthz
 
+handler500 = "readassist.operations.views.server_error"
+
 urlpatterns = [
     path("", include("readassist.shelf.urls")),
     path("", include("readassist.reading.urls")),
@@ -16,5 +18,6 @@ urlpatterns = [
     path("", include("readassist.accounts.urls")),
     path("", include("readassist.training.urls")),
     path("", include("readassist.gathering.urls")),
+    path("", include("readassist.operations.urls")),
     path("healthz", login_not_required(healthz), name="healthz"),
 ]

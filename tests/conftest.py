@@ -6,7 +6,9 @@ from django.conf import settings
 from readassist.runtime.postgres import EmbeddedPostgres
 
 # With `-p no:django`, the library's tests run without loading the site.
-pytest_plugins = ["tests.support.fixtures", "tests.support.web"] if settings.configured else []
+pytest_plugins = [
+    f"tests.support.{name}" for name in ("fixtures", "servers", "web") if settings.configured
+]
 
 
 @pytest.fixture(scope="session")

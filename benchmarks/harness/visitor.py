@@ -1,6 +1,7 @@
 """A light client for the site."""
 
 import gzip
+import re
 import time
 import uuid
 from http.client import HTTPConnection
@@ -40,10 +41,13 @@ class Visitor:
         round_trip = 1000 * (time.perf_counter() - start)
         server = float(response.headers["Server-Timing"].split("=")[1])
         times.append(Timing(server, round_trip, len(content)))
-        if response.status != 200:
+        for session in re.findall(r"sessionid=(\w+)", str(response.headers.get_all("Set-Cookie"))):
+            self.become(session)
+        is_signing_in = path == "/sign-in/" and form
+        if response.status not in ({302} if is_signing_in else {200, 204}):
             raise RuntimeError(f"{path} answered {response.status}")
         is_packed = response.headers["Content-Encoding"] == "gzip"
-        return (gzip.decompress(content) if is_packed else content).decode()
+        return (gzip.decompress(content) if is_packed else content).decode(errors="replace")
 
 
 def click_form(index: object) -> dict[str, Any]:

@@ -20,3 +20,8 @@ def has_bf16(device: torch.device) -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+
+
+def name_of_device() -> str:
+    device = processes().device
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()

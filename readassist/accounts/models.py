@@ -136,7 +136,7 @@ class User(AbstractBaseUser):
     def answer_research_notice(self, agreed: bool) -> None:
         self._add_answer(self.consents, agreed, as_child=agreed and not self.is_of_age)
 
-    def record_guardians_answer(self, agreed: bool, teacher: "User") -> None:
+    def record_guardians_answer(self, agreed: bool, teacher: "User | None") -> None:
         if answer := self._add_answer(self.guardian_consents, agreed):
             answer.recorded_by = teacher
             answer.save(update_fields=["recorded_by"])

@@ -8,6 +8,7 @@ from django.db import OperationalError
 from readassist.aids import toolkit
 from readassist.aids.preparing import pending, prepare
 from readassist.library.models import ArticleVersion
+from readassist.runtime.crashes import attempt
 from readassist.runtime.locks import advisory_lock
 from readassist.runtime.queue import awaited_work
 
@@ -40,7 +41,8 @@ def _sweep(wanted: str, models: toolkit.Toolkit) -> None:
             return
         version = ArticleVersion.objects.get(pk=article.current_version_id or 0)
         try:
-            prepare(version, models)
+            with attempt(f"preparing article {article.pk}"):
+                prepare(version, models)
         except OperationalError:
             raise
         except Exception:

@@ -26,6 +26,13 @@ def _one_of(label: Any, **options: Any) -> forms.TypedChoiceField:
     )
 
 
+class Switch(forms.CheckboxInput):
+    """A checkbox takes any value for yes, and someone who calls the API may write `off`."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> bool:
+        return str(data.get(name, "")).lower() not in {"", "off", "no", "false", "0"}
+
+
 def problems_of(form: forms.Form) -> str:
     """On one line, for a command or the API."""
     return " ".join(f"{name}: {' '.join(map(str, each))}" for name, each in form.errors.items())
@@ -46,6 +53,7 @@ class SelectionForm(forms.Form):
         help_text=_("Choose none for all."),
         required=False,
         choices=language_choices,
+        widget=forms.SelectMultiple({"size": 8}),
     )
     level = forms.MultipleChoiceField(
         label=_("Levels, as the learners gave them"),
@@ -54,9 +62,11 @@ class SelectionForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
     )
     without_highlights = forms.BooleanField(
-        label=_("Readings without highlights only, to compare with the DLU paper"), required=False
+        label=_("Readings without highlights only, to compare with the DLU paper"),
+        required=False,
+        widget=Switch,
     )
-    unfiltered = forms.BooleanField(required=False)
+    unfiltered = forms.BooleanField(required=False, widget=Switch)
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data)

@@ -1,6 +1,8 @@
 """Writing the bundles that researchers ask for, one at a time, in a process beside the worker."""
 
+import errno
 import logging
+import os
 import shutil
 import time
 import uuid
@@ -22,7 +24,7 @@ from readassist.reading.log import consistent_view
 from readassist.research import stored
 from readassist.research.forms import SelectionForm, problems_of
 from readassist.research.models import Export, Status
-from readassist.research.records import Release, refuse_if_few
+from readassist.research.records import Release
 from readassist.runtime import locks
 
 LOCK = "exports"
@@ -40,7 +42,10 @@ def run_waiting() -> None:
             except InputError as error:
                 _fail(export, str(error))
             except OSError as error:
-                _fail(export, _("It could not be stored: %s.") % (error.strerror or error))
+                logger.exception("Cannot store %s", export)
+                _fail(
+                    export, _("It could not be stored: %s.") % os.strerror(error.errno or errno.EIO)
+                )
             except Exception:
                 logger.exception("Cannot write %s", export)
                 _fail(export, _("Something went wrong. The worker’s output has the details."))
@@ -71,7 +76,7 @@ def _run(export: Export) -> None:
     (folder := _scratch() / f"dlu-export-{export.pk}").mkdir(parents=True)
     with consistent_view():
         release = Release(form.selection())
-        refuse_if_few(len(release.learners))
+        release.refuse_if_few()
         write_bundle(_reporting(export, release), folder, release.about())
     archive = shutil.make_archive(str(folder), "zip", folder.parent, folder.name)
     with Path(archive).open("rb") as file:

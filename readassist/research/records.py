@@ -1,7 +1,8 @@
 """A selection of the log as DLU records. Use it inside `consistent_view`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from predictors.corpora.bundle import About, Credit
 from predictors.corpora.dlu import IGNORED, Record
 from predictors.errors import InputError
+from readassist.accounts.models import User
 from readassist.library.models import Article, document_of
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
@@ -52,11 +54,23 @@ class Release:
             speakers[l1].add(learner)
         self.entries.sort()
         self.learners: set[int] = set().union(*speakers.values())
+        self._speakers = speakers
         self._languages = {
             l1: l1 if len(who) >= FEWEST_LEARNERS else RARE_LANGUAGE
             for l1, who in speakers.items()
             if l1
         }
+
+    def refuse_if_few(self) -> None:
+        """For researchers. A rare language that they chose by name could not be hidden."""
+        counts = [len(self._speakers[l1]) for l1 in self.selection.l1]
+        if min([len(self.learners), *counts]) < FEWEST_LEARNERS:
+            # One message for none and for few, since even that could be about one person.
+            message = _(
+                "This selection is empty, or it or a language that you chose has fewer than %d "
+                "learners who agreed to research. Please change it."
+            )
+            raise InputError(message % FEWEST_LEARNERS)
 
     def records(self, entries: Sequence[Entry] | None = None) -> Iterator[Record]:
         entries = self.entries if entries is None else entries
@@ -105,17 +119,16 @@ class Release:
             f"First languages with fewer than {FEWEST_LEARNERS} learners are `{RARE_LANGUAGE}`.",
             "A learner has another id in each study, and is then counted more than once.",
         ]
-        return About(self.selection.in_words(), credits, notes)
+        named = sorted({self._languages.get(l1, RARE_LANGUAGE) for l1 in self.selection.l1})
+        return About(replace(self.selection, l1=named).in_words(), credits, notes)
 
 
-def refuse_if_few(learners: int) -> None:
-    """One message for none and for few, since even that difference could be about one person."""
-    if learners < FEWEST_LEARNERS:
-        message = _(
-            "This selection is empty, or has fewer than %d learners who agreed to research. "
-            "Please widen it."
-        )
-        raise InputError(message % FEWEST_LEARNERS)
+def without_the_unwilling(records: Iterable[Record]) -> Iterator[Record]:
+    """An imported set may be this site's own export, from before somebody withdrew."""
+    unwilling = User.objects.exclude(pk__in=User.objects.agreed_to_research())
+    ids = {*unwilling.values_list("research_id", flat=True)}
+    ids.update(Enrolment.objects.filter(learner__in=unwilling).values_list("alias", flat=True))
+    return (record for record in records if record.user_id not in ids)
 
 
 def _doc_id(article_id: int) -> str:
@@ -129,12 +142,13 @@ def _columns(version_id: int) -> tuple[tuple[str, ...], list[str], list[str]]:
 
 
 def _what_happened(reading: Reading, outcome: Outcome) -> dict[str, object]:
+    was_lit = reading.highlights_on or outcome.was_lit
     return {
         "highlighted": list(outcome.highlighted),
         "withheld": list(outcome.withheld),
         "withholding_rate": reading.withholding_rate,
-        "highlight_probability": 1 - reading.withholding_rate,
-        "highlights": reading.highlights_on or outcome.was_lit,
+        "highlight_probability": 1 - reading.withholding_rate if was_lit else 0.0,
+        "highlights": was_lit,
         "clicks": [
             {"start": start, "end": end, "seconds": round(seconds, 1)}
             for start, end, seconds in outcome.clicks

@@ -39,6 +39,10 @@ class Selection:
     without_highlights: bool = False
     unfiltered: bool = False
 
+    @property
+    def is_narrowed(self) -> bool:
+        return any(value for name, value in vars(self).items() if name != "unfiltered")
+
     def readings(self) -> ReadingQuerySet:
         wanted = {
             "started_at__date__gte": self.since,

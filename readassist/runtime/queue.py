@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from celery import Task
+from celery import Task, current_app
 from django.db import transaction
-from kombu.exceptions import OperationalError
+from kombu.exceptions import ChannelError, OperationalError
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +22,15 @@ awaited_work: list[Callable[[], bool]] = []
 def enqueue(task: Task, *args: object) -> None:
     """Send the task once the current transaction commits. A broker that is down is only logged."""
     transaction.on_commit(partial(_send, task, args))
+
+
+def depth(queue: str) -> int | None:
+    """How many tasks are waiting, or None if the broker cannot be reached."""
+    try:
+        with current_app.connection_for_write() as broker, broker._reraise_as_library_errors():
+            return int(broker.default_channel._size(queue))
+    except (ChannelError, OperationalError):
+        return None
 
 
 def _send(task: Task, args: tuple[object, ...]) -> None:

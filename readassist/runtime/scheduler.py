@@ -5,15 +5,16 @@ from typing import Any
 from celery import current_app
 from celery.beat import PersistentScheduler, ScheduleEntry, Service
 from django.conf import settings
-from kombu.exceptions import ChannelError, OperationalError
 
-from readassist.runtime import database
+from readassist.runtime import database, presence
+from readassist.runtime.queue import depth
 
 
 def run_scheduler() -> None:
     """The times of the last runs are kept, so a night's task that was missed runs on starting."""
     database.disconnect()
     current_app.loader.import_default_modules()
+    presence.show(presence.SCHEDULER)
     path = str(settings.HOME / "schedule")
     Service(current_app, Scheduler.max_interval, path, Scheduler).start()
 
@@ -29,7 +30,7 @@ class Scheduler(PersistentScheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         waiting = self._queue_of_waiting_entry
-        drained = {queue for queue in set(waiting.values()) if self._is_empty(queue)}
+        drained = {queue for queue in set(waiting.values()) if depth(queue) == 0}
         self._queue_of_waiting_entry = {e: q for e, q in waiting.items() if q not in drained}
         return super().tick(*args, **kwargs)
 
@@ -47,10 +48,3 @@ class Scheduler(PersistentScheduler):
         task = self.app.tasks.get(entry.task)
         queue = entry.options.get("queue") or getattr(task, "queue", None)
         return str(queue or self.app.conf.task_default_queue)
-
-    def _is_empty(self, queue: str) -> bool:
-        try:
-            with self.app.connection_for_write() as broker, broker._reraise_as_library_errors():
-                return not broker.default_channel._size(queue)
-        except (ChannelError, OperationalError):
-            return False

@@ -7,10 +7,13 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
-from readassist.runtime import home
+from readassist.runtime import buckets, home
 
 HOME = home.locate()
-SECRET_KEY = SimpleLazyObject(lambda: home.secret_key(HOME))
+_key = os.environ.get("READASSIST_SECRET_KEY", "")
+if 0 < len(_key) < 50:
+    raise ImproperlyConfigured("READASSIST_SECRET_KEY must have 50 or more random characters.")
+SECRET_KEY = _key or SimpleLazyObject(lambda: home.secret_key(HOME))
 DEBUG = False
 
 _encoder = os.environ.get("READASSIST_ENCODER", "").lower() or "on"
@@ -120,12 +123,23 @@ STORAGES: dict[str, dict[str, Any]] = {
     },
     "staticfiles": {"BACKEND": "readassist.runtime.static.Storage"},
 }
+STORAGE_URL = os.environ.get("READASSIST_STORAGE_URL", "")
+if STORAGE_URL:
+    STORAGES["default"] = buckets.storage_at(STORAGE_URL)
 
+METRICS_TOKEN = os.environ.get("READASSIST_METRICS_TOKEN", "")
+METRICS_FOLDER = HOME / "metrics"
+if 0 < len(METRICS_TOKEN) < 20:
+    raise ImproperlyConfigured("READASSIST_METRICS_TOKEN must have 20 or more random characters.")
+
+_log = os.environ.get("READASSIST_LOG", "").lower() or "plain"
+if _log not in {"plain", "json"}:
+    raise ImproperlyConfigured("READASSIST_LOG must be plain or json.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"chosen": {"()": f"readassist.runtime.logs.{_log.capitalize()}"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         # Below ERROR, Django logs the address of every refused request.

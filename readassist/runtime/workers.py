@@ -4,21 +4,17 @@ import logging
 import os
 import signal
 import socket
-import threading
-import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import psycopg
 from celery import current_app
 from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning, WorkerShutdown
 from celery.worker import state
 from kombu.exceptions import OperationalError
 
-from readassist.runtime import locks, processes
-from readassist.runtime.backend.base import has_hung_up
+from readassist.runtime import presence, processes
 from readassist.runtime.errors import StartupError
 
 # A learner who is waiting for a page comes first.
@@ -27,7 +23,7 @@ NICENESS = {"short": 8, "training": 15}
 
 def worker_running(queue: str) -> bool:
     """Whether a worker on any machine, busy or idle, consumes the queue."""
-    return locks.is_locked(_presence(queue))
+    return presence.is_present(queue)
 
 
 @contextmanager
@@ -65,7 +61,7 @@ def run_worker(queue: str) -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
-    threading.Thread(target=_show_presence, args=[queue], name="presence", daemon=True).start()
+    presence.show(queue)
     worker.start()
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
@@ -93,16 +89,3 @@ def _check_broker() -> None:
             broker.ensure_connection(max_retries=0)
     except OperationalError as error:
         raise StartupError(f"Cannot reach the task queue: {error}") from error
-
-
-def _show_presence(queue: str) -> None:
-    """Hold a shared lock for life, taking it again whenever Postgres has restarted."""
-    while True:
-        with suppress(psycopg.OperationalError), locks.connect() as session:
-            session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key(_presence(queue))])
-            has_hung_up(session.fileno(), wait=True)
-        time.sleep(0.2)
-
-
-def _presence(queue: str) -> str:
-    return f"worker:{queue}"

@@ -1,16 +1,25 @@
 """Running a model over article versions and storing what it says."""
 
+import logging
 from collections.abc import Callable, Sequence
 from itertools import product
 
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
+from predictors.errors import InputError
 from predictors.lookup.cohorts import Cohorts
 from readassist.library.models import ArticleVersion
+from readassist.runtime.crashes import attempt
 from readassist.scoring import versions
 from readassist.scoring.models import ModelVersion, Scores, pack
 
 BATCH = 16
+
+logger = logging.getLogger(__name__)
+
+# Models and versions that failed together. They are left until this process restarts.
+_broken: set[tuple[int, int]] = set()
 
 
 def unscored(model: ModelVersion) -> QuerySet[ArticleVersion]:
@@ -39,15 +48,42 @@ def score(model: ModelVersion, batch: Sequence[ArticleVersion]) -> None:
     )
 
 
+def score_next(model: ModelVersion, pending: QuerySet[ArticleVersion]) -> int:
+    """Score a batch of a selection of `unscored` that no other worker has, and return its size."""
+    broken = [version for owner, version in _broken if owner == model.pk]
+    free = pending.exclude(pk__in=broken).select_for_update(skip_locked=True, no_key=True)
+    with transaction.atomic():
+        if batch := list(free[: batch_size(model)]):
+            versions.load(model)  # A failure here is no text's fault.
+            _score_the_sound(model, batch)
+    return len(batch)
+
+
 def score_all(
     model: ModelVersion, pending: QuerySet[ArticleVersion], progress: Callable[[str], None]
 ) -> None:
-    """Work through a selection of `unscored`, reporting about ten times."""
-    total, size = pending.count(), batch_size(model)
-    every = max(1, total // size // 10)
+    """Work through a selection of `unscored`, reporting about ten times. Workers may help."""
+    total = pending.count()
+    every = max(1, total // batch_size(model) // 10)
     batches = 0
-    while batch := list(pending[:size]):
-        score(model, batch)
+    while score_next(model, pending):
         batches += 1
         if batches % every == 0:
-            progress(f"Scored {min(batches * size, total)} of {total} articles.")
+            progress(f"Scored {max(total - pending.count(), 0)} of {total} articles.")
+
+
+def _score_the_sound(model: ModelVersion, batch: Sequence[ArticleVersion]) -> None:
+    """A text that breaks the model holds up no other, and keeps the shipped model's scores."""
+    name = f"scoring {len(batch)} from text {batch[0].pk} with {model}"
+    try:
+        with attempt(name), transaction.atomic():
+            score(model, batch)
+    except (InputError, OperationalError):
+        raise  # The model or the database is down.
+    except Exception:
+        if len(batch) == 1:
+            logger.exception("Cannot score text %s with %s", batch[0].pk, model)
+            _broken.add((model.pk, batch[0].pk))
+        else:
+            for version in batch:
+                _score_the_sound(model, [version])

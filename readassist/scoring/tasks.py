@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from celery import shared_task
 
 from predictors.errors import InputError
+from readassist.runtime.queue import awaited_work
 from readassist.scoring import scorer, versions
 from readassist.scoring.models import SHIPPED, ModelVersion
 
@@ -30,7 +31,7 @@ def _left_to_the_sweep(model: ModelVersion) -> Iterator[None]:
 def score_version(version_id: int) -> None:
     model = versions.active_version()
     with _left_to_the_sweep(model):
-        scorer.score(model, list(scorer.unscored(model).filter(pk=version_id)))
+        scorer.score_next(model, scorer.unscored(model).filter(pk=version_id))
 
 
 @shared_task
@@ -39,7 +40,7 @@ def score_missing() -> None:
     deadline = time.monotonic() + SWEEP_SECONDS
     others = [model for wanted in also_served for model in wanted()]
     for model in (versions.built_in_version(SHIPPED), versions.active_version(), *others):
-        size = scorer.batch_size(model)
         with _left_to_the_sweep(model):
-            while time.monotonic() < deadline and (batch := scorer.unscored(model)[:size]):
-                scorer.score(model, list(batch))
+            while time.monotonic() < deadline and scorer.score_next(model, scorer.unscored(model)):
+                if any(is_waiting() for is_waiting in awaited_work):
+                    return

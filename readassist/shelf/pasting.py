@@ -12,6 +12,7 @@ from readassist.library.english import is_english
 from readassist.library.importers.plain import read_plain
 from readassist.library.models import Article, ArticleQuerySet, Visibility
 from readassist.reading.models import Reading
+from readassist.runtime.crashes import attempt
 from readassist.shelf.models import Paste
 
 MOST_CHARACTERS, MOST_TEXTS = 30_000, 200
@@ -30,7 +31,7 @@ def add_next() -> bool:
     if paste is None:
         return False
     try:
-        with transaction.atomic():
+        with attempt(f"adding paste {paste.pk}"), transaction.atomic():
             paste.article = _article(paste) if is_english(paste.text) else None
     except OperationalError:
         raise

@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 from django.db import OperationalError
 
+from readassist.runtime.crashes import attempt
 from readassist.summaries.feedback import feedback_on
 from readassist.summaries.models import Summary
 
@@ -13,7 +14,8 @@ logger = logging.getLogger(__name__)
 def review_waiting() -> None:
     while summary := Summary.objects.waiting().order_by("written_at").first():
         try:
-            feedback = feedback_on(summary)
+            with attempt(f"reviewing summary {summary.pk}"):
+                feedback = feedback_on(summary)
         except OperationalError:
             raise
         except Exception:

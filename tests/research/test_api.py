@@ -34,6 +34,8 @@ def test_its_pages_are_the_export(api, six, article, export):
     ("query", "status", "cause"),
     [
         ("l1=cy", 422, "fewer than 5"),
+        ("l1=cy&l1=es", 422, "a language that you chose"),
+        ("without_highlights=on", 422, "is empty"),
         ("levle=B1", 400, "Unknown parameter 'levle'"),
         ("limit=5000", 400, "limit"),
         ("after=x", 400, "after"),
@@ -57,3 +59,7 @@ def test_only_a_researchers_live_token_opens_it(api, researcher, six):
         assert api.get("/api/readings").status_code == status
     researcher.post(f"/research/tokens/{Token.objects.get().pk}/revoke")
     assert api.get("/api/readings").status_code == 401
+
+
+def test_off_means_off(api, six):
+    assert api.get("/api/readings?without_highlights=off&unfiltered=0").json()["count"] == 6

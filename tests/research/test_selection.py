@@ -122,3 +122,35 @@ def test_a_child_needs_their_own_yes_and_a_guardians(db, article, export):
     assert (child.said_yes_to_research, export()) == (False, [])
     child.answer_research_notice(True)
     assert [record["tokens"][0] for record in export()] == ["Later"]
+
+
+def test_a_guardian_can_say_no_after_the_pupil_has_left(db, article, export, command):
+    teacher = Teacher()
+    children = [teacher.admit(make_user(name, True, under_16=True)) for name in ("one", "two")]
+    boxes = [teacher.member(child).pk for child in children]
+    teacher.post("guardians", agreed=boxes)
+    for child in children:
+        Reader(child, article).read(*FIVE)
+        teacher.post("remove-pupil", teacher.member(child))
+    assert len(export()) == 2
+    teacher.post("guardians", was=boxes[0])
+    assert len(export()) == 1
+    command("withdraw_consent", "two")
+    children[1].answer_research_notice(True)
+    assert export() == []
+
+
+def test_a_filter_that_finds_nothing_leaves_the_old_file(six, export, tmp_path):
+    export()
+    with pytest.raises(CommandError, match="selection is empty"):
+        export("--kind", "dialogue")
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 6
+
+
+def test_neither_the_card_nor_an_imported_copy_gives_anyone_away(six, export, command, tmp_path):
+    command("export_dlu", "--bundle", tmp_path / "bundle", "--l1", "cy", "--l1", "es")
+    assert "| es, unk |" in (tmp_path / "bundle/README.md").read_text()
+    export()
+    command("import_dlu", tmp_path / "out.jsonl", "--dataset", "own")
+    six[0].answer_research_notice(False)
+    assert len(export("--dataset", "own")) == 5

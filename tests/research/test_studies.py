@@ -106,7 +106,9 @@ def test_the_report_by_learner(start, researcher, article, clock):
     length, expected = article.current_version.word_count, {}
     for number, person in enumerate(people):
         words = FIVE[: 1 + number % 4]
-        arm = Reader(person, article).read(*words).reading.conditions["arm"]
+        reader = Reader(person, article).read(*words[1:])
+        reader.click(words[0])  # No later event brings the evidence up to date.
+        arm = reader.reading.conditions["arm"]
         if leaves_one := number % 3 == 0:
             Reader(person, second)
         Reader(person, make_article("Diary", f"My boon {number}.", private_to=person)).read("boon")
@@ -129,7 +131,8 @@ def test_the_report_by_learner(start, researcher, article, clock):
             for cell in measure.cells
         ]
         for cell, own in zip(measure.cells, values, strict=True):
-            assert (cell.learners, cell.estimate) == (len(own), pytest.approx(mean_of(own)))
+            assert cell.learners == len(own)
+            assert cell.estimate == pytest.approx(mean_of(own).within(0, 100))
         assert measure.cells[1].against_first == pytest.approx(difference(values[1], values[0]))
     for person in people[1:8]:
         person.answer_research_notice(False)

@@ -1,59 +1,10 @@
 """DATABASE_URL and BROKER_URL, against servers that the tests start."""
 
-import shutil
-import subprocess
 import time
-from urllib.parse import quote
-
-import psycopg
-import pytest
 
 from readassist.runtime.home import socket_folder
 from readassist.runtime.postgres import EmbeddedPostgres
 from tests.runtime.probing import ProbeSite, eventually
-from tests.support.site import free_port
-
-
-@pytest.fixture(scope="module")
-def elsewhere(tmp_path_factory):
-    return tmp_path_factory.mktemp("elsewhere")
-
-
-@pytest.fixture(scope="module")
-def database_url(elsewhere):
-    """An account without special rights, with names that need quoting."""
-    host = str(socket_folder(elsewhere))
-    with EmbeddedPostgres(elsewhere).in_use():
-        with psycopg.connect(host=host, user="readassist", dbname="postgres") as admin:
-            admin.autocommit = True
-            admin.execute('CREATE USER "the site"')
-            admin.execute('CREATE DATABASE "its data" OWNER "the site"')
-        yield f"postgresql://the%20site:a%20b%27c@/its%20data?host={quote(host)}"
-
-
-@pytest.fixture
-def redis(tmp_path):
-    if not shutil.which("redis-server"):
-        pytest.skip("redis-server is not installed")
-    server = Redis(tmp_path)
-    yield server.start()
-    server.stop()
-
-
-class Redis:
-    def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
-
-    def start(self):
-        arguments = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(arguments, cwd=self.folder, stdout=subprocess.PIPE)
-        assert any(b"Ready to accept" in line for line in self.process.stdout)
-        return self
-
-    def stop(self):
-        self.process.terminate()
-        self.process.communicate()
 
 
 def test_the_site_and_its_queue_run_on_your_postgres(database_url):

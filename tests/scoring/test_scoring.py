@@ -5,7 +5,8 @@ from django.core.management import CommandError
 
 from predictors.errors import InputError
 from predictors.lookup import load_model
-from readassist.scoring import tasks, versions
+from readassist.runtime import locks
+from readassist.scoring import scorer, tasks, versions
 from readassist.scoring.models import ModelVersion, Scores, unpack
 from tests.support.log import Reader, make_article, make_user
 
@@ -68,3 +69,27 @@ def test_a_damaged_model_never_goes_live(command):
     with pytest.raises(InputError):
         command("activate_model", damaged.pk)
     assert versions.active_version().built_in == "default"
+
+
+@pytest.mark.parametrize("how", ["raises", "killed its process twice"])
+def test_a_text_that_breaks_the_model_holds_up_no_other(learner, command, monkeypatch, how):
+    command("activate_model", "frequency")
+    model, score = versions.active_version(), scorer.score
+    texts = [make_article(f"Day {n}", f"It rained on day {n}.").current_version for n in range(3)]
+
+    def failing(model, batch):
+        if texts[1] in batch:
+            raise ZeroDivisionError
+        score(model, batch)
+
+    monkeypatch.setattr(scorer, "_broken", set())
+    monkeypatch.setattr(scorer, "score", failing if how == "raises" else score)
+    names = [
+        f"scoring {n} from text {at.pk} with {model}" for n, at in ((3, texts[2]), (1, texts[1]))
+    ]
+    with locks.connect() as session:
+        for name in names if how != "raises" else ():
+            session.execute("INSERT INTO runtime_unfinished VALUES (%s, 2, now())", [name])
+        tasks.score_missing()
+        session.execute("DELETE FROM runtime_unfinished")
+    assert list(scorer.unscored(model)) == [texts[1]]

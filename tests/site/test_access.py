@@ -46,7 +46,7 @@ ALLOWED = [
         model-job-progress model-job-cancel""",
     ),
     ({"researcher"}, "download-export revoke-token"),
-    (set(), "api-readings"),  # It takes only a token.
+    (set(), "api-readings metrics"),  # They take only a token.
     (CLASS, "studying leave-class read-assignment take-test"),
     ({"teacher", "both"}, "use-in-class"),
     (
@@ -65,7 +65,7 @@ ALLOWED = [
     (
         {"head"},
         """site manage-articles people withdraw-role cancel-invitation sources sources-follow
-        sources-remove sources-import sources-stop model-activate model-roll-back""",
+        sources-remove sources-import sources-stop status model-activate model-roll-back""",
     ),
 ]
 WHO = {name: people for people, names in ALLOWED for name in names.split()}
@@ -88,7 +88,7 @@ def story(word):
 
 @pytest.fixture
 def school(learner, settings):
-    settings.AIDS_USE_ENCODER = False
+    settings.AIDS_USE_ENCODER, settings.METRICS_TOKEN = False, "a token for the metrics"
     load_words(story(f"{PRIVATE} {FREE} {SHARED}"))
     make_article("A sample", f"{BODY} Sample.", is_sample=True, level="B2")
     teacher, both, other = Teacher(), Teacher("both"), Teacher("other")
@@ -204,7 +204,8 @@ def test_everyone_gets_what_the_table_says(school):
                 assert "default-src 'self'" in page["Content-Security-Policy"]
     for person in ("pupil", "classmate", "researcher"):  # They see the list, but cannot add to it.
         expected["classes", person].add("hidden")
-    expected |= {("api-readings", person): {"no token"} for person in PEOPLE}
+    for name in ("api-readings", "metrics"):
+        expected |= {(name, person): {"no token"} for person in PEOPLE}
     expected["manage-articles", "head"].add("hidden")  # The empty form names no article.
     assert found == expected
 

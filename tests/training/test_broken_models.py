@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
-from django.core.management import CommandError
 
 from predictors.errors import InputError
 from predictors.lookup import load_model, train_model
@@ -46,7 +45,7 @@ def test_a_damaged_version_is_named_by_its_place_in_the_sites_files():
 
 def test_a_model_that_answers_nonsense_does_not_go_live(server, prompted, command):
     server.reply = lambda question: completion("Sorry, no.")
-    with pytest.raises(CommandError, match="7 of 7 trial answers"):
+    with pytest.raises(InputError, match="7 of 7 trial answers"):
         command("activate_model", prompted.pk)
     assert versions.active_version().built_in == "default"
 

@@ -21,6 +21,7 @@ from readassist.classrooms.words import words_of
 from readassist.dictionary.explain import explain
 from readassist.dictionary.offence import has_rude_word
 from readassist.library.models import Article
+from readassist.runtime.crashes import attempt
 from readassist.scoring.serving import shipped_scores
 
 QUESTIONS, LATEST_TEXTS = 10, 5
@@ -58,7 +59,7 @@ def draft_next() -> bool:
 def draft(quiz: Quiz) -> None:
     """If it fails, the teacher gets an empty test to fill in."""
     try:
-        with transaction.atomic():
+        with attempt(f"writing test {quiz.pk}"), transaction.atomic():
             Question.objects.bulk_create(islice(_questions(quiz), QUESTIONS))
     except OperationalError:
         raise

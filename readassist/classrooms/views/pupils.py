@@ -103,10 +103,15 @@ def bring_back(request: HttpRequest, classroom: Classroom, member_id: int) -> Ht
 @for_teachers(FORM, even_if_archived=True)
 def guardians(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     """Only the boxes that the teacher changed count, since a colleague may have changed others."""
-    members = list(classroom.members.present().by_name().select_related("pupil"))
+    members = classroom.members.by_name().select_related("pupil")
     agreed = User.objects.with_guardians_consent().filter(memberships__classroom=classroom)
     agreed_ids = set(agreed.values_list("pk", flat=True))
-    listed = [each for each in members if each.pupil_id in agreed_ids or not each.pupil.is_of_age]
+    # A guardian can still take a yes back after the pupil has left.
+    listed = [
+        each
+        for each in members
+        if each.pupil_id in agreed_ids or not (each.left_at or each.pupil.is_of_age)
+    ]
     if request.method == "POST":
         before, after = set(request.POST.getlist("was")), set(request.POST.getlist("agreed"))
         for member in listed:

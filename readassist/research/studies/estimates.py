@@ -13,6 +13,9 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def within(self, least: float, most: float) -> "Estimate":
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
+
 
 def mean_of(values: Sequence[float]) -> Estimate:
     """By Student's t, which a small arm needs: resampling it would give too narrow an interval."""

@@ -1,6 +1,6 @@
 """What a study has found, among the learners who still agree to take part."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from django.db.models import Count, OuterRef, Q, Subquery, Sum
 from django.utils.translation import gettext as _
 from fsrs import Rating
 
-from readassist.reading.models import ReadingQuerySet
+from readassist.reading.models import Event, ReadingQuerySet
 from readassist.research.models import Arm, Study
 from readassist.research.selection import FEWEST_LEARNERS, releasable
 from readassist.research.studies.estimates import Estimate, difference, mean_of
@@ -45,15 +45,25 @@ def measures(study: Study) -> list[Measure]:
     counted = Q(evidence__isnull=False)
     by_learner = readings.order_by().values_list("learner")
     shares: dict[str, Shares] = {
-        _("Look-ups in 100 words"): by_learner.filter(counted).annotate(
-            Sum("evidence__lookups"), Sum("evidence__words_read")
-        ),
+        _("Look-ups in 100 words"): _lookups(readings.filter(counted)),
         _("Readings finished, %"): by_learner.annotate(
             done=Count("finished_at", filter=counted), begun=Count("pk")
         ),
         _("Words remembered, %"): _retention(readings),
     }
     return [Measure(name, _cells(arms, arm_of, rows)) for name, rows in shares.items()]
+
+
+def _lookups(readings: ReadingQuerySet) -> Shares:
+    """From the log, since evidence lacks a look-up that no later event followed."""
+    spans = (
+        Event.objects.lookups()
+        .filter(reading__in=readings)
+        .values_list("learner", "reading", "start", "end")
+    )
+    counts = Counter(learner for learner, *_ in spans.distinct().iterator(5000))
+    words = readings.order_by().values_list("learner").annotate(Sum("evidence__words_read"))
+    return [(learner, counts[learner], read) for learner, read in words]
 
 
 def _retention(readings: ReadingQuerySet) -> Shares:
@@ -82,6 +92,6 @@ def _cells(arms: list[Arm], arm_of: dict[int, int], rows: Shares) -> list[Cell]:
         own = values[arm.pk]
         is_enough = len(own) >= FEWEST_LEARNERS
         can_compare = is_enough and own is not first and len(first) >= FEWEST_LEARNERS
-        estimate = mean_of(own) if is_enough else None
+        estimate = mean_of(own).within(0, 100) if is_enough else None
         cells.append(Cell(arm, len(own), estimate, difference(own, first) if can_compare else None))
     return cells

@@ -17,7 +17,7 @@ from readassist.accounts.access import require_researcher, signed_in
 from readassist.reading.log import consistent_view
 from readassist.research.forms import SelectionForm, TokenForm, problems_of
 from readassist.research.models import Status, Token, Way
-from readassist.research.records import Release, refuse_if_few
+from readassist.research.records import Release
 
 PAGE_SIZE, LARGEST_PAGE = 200, 1000
 
@@ -82,7 +82,7 @@ def _page(
     article, _, user_id = (after or "0-").partition("-")
     with consistent_view():
         release = Release(filters.selection())
-        refuse_if_few(len(release.learners))
+        release.refuse_if_few()
         start = bisect_right(release.entries, (int(article), user_id), key=lambda entry: entry[:2])
         entries = release.entries[start : start + (limit or PAGE_SIZE)]
         results = [record.to_json() for record in release.records(entries)]

@@ -10,10 +10,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from predictors.errors import InputError
 from readassist.accounts.access import require_researcher, signed_in
 from readassist.filtering import page_of
+from readassist.reading.log import consistent_view
 from readassist.research import stored, tasks
 from readassist.research.forms import SelectionForm
 from readassist.research.models import Export, Status, Way
-from readassist.research.records import refuse_if_few
+from readassist.research.records import Release
 from readassist.runtime.queue import enqueue
 
 
@@ -66,7 +67,8 @@ def _ask(request: HttpRequest, form: SelectionForm) -> None:
     user, selection = signed_in(request), form.selection()
     if user.exports.unfinished().exists():
         raise InputError(_("Please wait until your last bundle is written."))
-    refuse_if_few(selection.readings().values("learner").distinct().count())
+    with consistent_view():
+        Release(selection).refuse_if_few()
     query = request.POST.copy()
     query.pop("csrfmiddlewaretoken", None)
     user.exports.create(

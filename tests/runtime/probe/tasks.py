@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 import sys
 
@@ -16,3 +18,11 @@ def train(seconds):
     note("training")
     subprocess.run([sys.executable, "-m", "readassist", "probe", "hold", str(seconds)], check=True)
     note("trained")
+
+
+@shared_task
+def crash(how):
+    note(f"crash by {how}")
+    if how == "signal":
+        os.kill(os.getpid(), signal.SIGKILL)
+    raise ValueError("what a learner wrote")

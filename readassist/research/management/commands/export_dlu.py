@@ -8,7 +8,7 @@ from readassist.reading.log import consistent_view
 from readassist.research.files import write_folder, write_records
 from readassist.research.forms import SelectionForm, problems_of
 from readassist.research.models import Export, Status, Way
-from readassist.research.records import Release
+from readassist.research.records import Release, without_the_unwilling
 from readassist.research.selection import KINDS, MIN_CLICKS, Selection
 from readassist.training.pool import dataset_records
 
@@ -44,21 +44,22 @@ class Command(BaseCommand):
         logged = Export(way=Way.COMMAND, status=Status.DELIVERED, description=str(selection))
         with consistent_view():
             if dataset is not None:
-                if out is None or selection != Selection(
-                    l1=[], level=[], unfiltered=selection.unfiltered
-                ):
+                if out is None or selection.is_narrowed:
                     raise CommandError("--dataset needs --out, and takes no filters.")
                 logged.description = f"The imported set {dataset}"
-                logged.readings = write_records(dataset_records(dataset), out)
+                logged.readings = write_records(
+                    without_the_unwilling(dataset_records(dataset)), out
+                )
             else:
                 release = Release(selection)
                 logged.readings, logged.learner_count = len(release.entries), len(release.learners)
+                # An empty log is worth an empty file, but a mistaken filter is not.
+                if not release.entries and (bundle or selection.is_narrowed):
+                    raise CommandError(f"Nothing was written. {_why_empty(selection)}")
                 if out:
                     write_records(release.records(), out)
-                elif release.entries and bundle:
+                elif bundle:
                     write_folder(release, bundle)
-                else:
-                    raise CommandError(f"No bundle was written. {_why_empty(selection)}")
         logged.save()
         self.stdout.write(f"{logged.readings} readings written to {out or bundle}")
         if not logged.readings:

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from predictors.errors import InputError
 from readassist.scoring import versions
 from readassist.scoring.models import BUILT_IN, ModelVersion
 from readassist.training import rollout
@@ -23,10 +22,7 @@ class Command(BaseCommand):
             self._list()
             return
         version = _find(name)
-        try:
-            rollout.require_fit_to_serve(version)
-        except InputError as error:
-            raise CommandError(error) from None
+        rollout.require_fit_to_serve(version)
         rollout.score_articles_in_use(version, self.stdout.write)
         versions.activate(version)
         rollout.score_the_rest(version, self.stdout.write)

@@ -1,0 +1,126 @@
+"""The state of each part of the site, for `readassist doctor` and the status page."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from readassist.backups.kept import last_backup
+from readassist.runtime import crashes, presence, queue
+from readassist.runtime.models import Unfinished
+from readassist.scoring import scorer
+from readassist.scoring.models import ModelVersion
+
+LONG_QUEUE = 1000
+LOW_DISK, FULL_DISK = 2 * 2**30, 200 * 2**20
+OLD_BACKUP = timedelta(days=2)
+
+
+class Finding(NamedTuple):
+    part: str
+    state: Literal["fine", "warning", "problem"]
+    text: str
+
+
+def findings() -> Iterator[Finding]:
+    yield _database()
+    for name in settings.CELERY_TASK_QUEUES:
+        yield _queue(name)
+        yield _running(f"Workers: {name}", name, f"worker {name}")
+    yield _running("Scheduler", presence.SCHEDULER, "scheduler")
+    checks: tuple[Callable[[], Finding], ...] = (_crashes, _model, _storage, _disk, _backup)
+    yield from (check() for check in checks)
+
+
+def database_size() -> int:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_database_size(current_database())")
+        return int(cursor.fetchone()[0])
+
+
+def _database() -> Finding:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT split_part(current_setting('server_version'), ' ', 1), count(datname),
+            current_setting('max_connections')::int, current_setting('fsync') = 'on'
+            AND current_setting('synchronous_commit') <> 'off' FROM pg_stat_activity"""
+        )
+        version, used, most, is_durable = cursor.fetchone()
+    text = (
+        f"PostgreSQL {version}, {'embedded' if settings.EMBEDDED_POSTGRES else 'your own'}, "
+        f"{filesizeformat(database_size())}, {used} of {most} connections."
+    )
+    if not is_durable:
+        advice = " A crash could lose clicks: turn on fsync and synchronous_commit."
+        return Finding("Database", "warning", text + advice)
+    return Finding("Database", "warning" if used > 0.8 * most else "fine", text)
+
+
+def _queue(name: str) -> Finding:
+    part = f"Queue: {name}"
+    if (depth := queue.depth(name)) is None:
+        return Finding(part, "problem", "It cannot be reached.")
+    return Finding(part, "warning" if depth > LONG_QUEUE else "fine", f"{depth:,} waiting.")
+
+
+def _running(part: str, role: str, command: str) -> Finding:
+    if found := presence.present(role):
+        return Finding(part, "fine", f"{len(found)} running, on {', '.join(found)}.")
+    return Finding(part, "problem", f"None is running. Start readassist serve, or its {command}.")
+
+
+def _crashes() -> Finding:
+    # A busy task on several workers also has several starts, but has just begun.
+    now = timezone.now()
+    lately = Unfinished.objects.filter(last_start__gt=now - 2 * crashes.REST)
+    resting = lately.filter(
+        starts__gte=crashes.TRIES_OF_AN_ITEM, last_start__lt=now - timedelta(minutes=1)
+    )
+    if names := ", ".join(resting.order_by("name").values_list("name", flat=True)[:5]):
+        text = f"Begun more than once and not finished, perhaps for want of memory: {names}."
+        return Finding("Tasks", "warning", text)
+    return Finding("Tasks", "fine", "None keeps crashing.")
+
+
+def _model() -> Finding:
+    active = ModelVersion.objects.defer("personal").filter(is_active=True).first()
+    if active is None:
+        return Finding("Active model", "problem", "There is none until the site has started.")
+    name = str(active).capitalize()
+    if unscored := scorer.unscored(active).count():
+        text = f"{name} has yet to score {unscored:,} texts, so the shipped model stands in."
+        return Finding("Active model", "warning", text)
+    return Finding("Active model", "fine", f"{name} has scored every text.")
+
+
+def _storage() -> Finding:
+    place = settings.STORAGE_URL or "The data folder"
+    try:
+        default_storage.listdir("")
+    except FileNotFoundError:
+        return Finding("Files", "fine", f"{place} has none yet.")
+    except Exception as error:  # Each storage has errors of its own.
+        return Finding("Files", "problem", f"{place} cannot be read: {error}")
+    return Finding("Files", "fine", f"{place} can be read.")
+
+
+def _disk() -> Finding:
+    total, _, free = shutil.disk_usage(settings.HOME)
+    text = f"{filesizeformat(free)} free of {filesizeformat(total)} for this machine's data folder."
+    if free < FULL_DISK:
+        return Finding("Disk", "problem", f"{text} Free some now, or clicks will not be saved.")
+    return Finding("Disk", "warning" if free < LOW_DISK else "fine", text)
+
+
+def _backup() -> Finding:
+    if (at := last_backup()) is None:
+        return Finding("Last backup", "warning", "There has been none.")
+    text = f"{at:%Y-%m-%d %H:%M} UTC, {timesince(at)} ago."
+    return Finding("Last backup", "warning" if timezone.now() - at > OLD_BACKUP else "fine", text)

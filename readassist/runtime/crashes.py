@@ -1,0 +1,56 @@
+"""Setting aside work that kills its process, so that it holds up nothing else."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+import psycopg
+from celery import Task
+from django.db import OperationalError
+
+from readassist.runtime import locks
+
+REST = timedelta(hours=1)
+# A task gets more, so that one bad item in a sweep is set aside before the whole sweep is.
+TRIES_OF_AN_ITEM, TRIES_OF_A_TASK = 2, 6
+
+_BEGIN = """
+    INSERT INTO runtime_unfinished AS work VALUES (%s, 1, now())
+    ON CONFLICT (name) DO UPDATE SET starts = work.starts + 1, last_start = now()
+    WHERE work.starts < %s OR work.last_start < now() - %s
+"""
+
+
+class KeepsCrashing(RuntimeError):
+    pass
+
+
+@contextmanager
+def attempt(name: str, tries: int = TRIES_OF_AN_ITEM) -> Iterator[None]:
+    """After this many deaths in a row, raise in the place of the work, but try once an hour."""
+    if not _commit(_BEGIN, name, tries, REST):
+        raise KeepsCrashing(f"{name} keeps ending its process, so it is tried only once an hour")
+    try:
+        yield
+    finally:
+        with suppress(OperationalError):
+            _commit("DELETE FROM runtime_unfinished WHERE name = %s", name)
+
+
+class GuardedTask(Task):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self.request.called_directly:
+            return super().__call__(*args, **kwargs)
+        with attempt(f"{self.name} on {socket.gethostname()}", TRIES_OF_A_TASK):
+            return self.run(*args, **kwargs)
+
+
+def _commit(statement: str, *values: object) -> int:
+    """Outside the caller's transaction, which a death would undo."""
+    try:
+        with locks.connect() as session:
+            return session.execute(statement, values).rowcount
+    except psycopg.OperationalError as error:
+        raise OperationalError(*error.args) from error

@@ -1,0 +1,65 @@
+"""Which workers and schedulers are running, on any machine. Each holds a lock for life."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psycopg
+from django.db import connection
+
+from readassist.runtime import locks
+from readassist.runtime.backend.base import has_hung_up
+
+SCHEDULER = "scheduler"
+_ASK_TORCH = "from predictors.encoders.devices import name_of_device; print(name_of_device())"
+
+
+def show(role: str) -> None:
+    """`role` is a queue's name, or `SCHEDULER`."""
+    threading.Thread(target=_hold, args=[role], name="presence", daemon=True).start()
+
+
+def is_present(role: str) -> bool:
+    return locks.is_locked(_lock(role))
+
+
+def present(role: str) -> list[str]:
+    """The machine and the device of each."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
+            WHERE locktype = 'advisory' AND granted AND datname = current_database()
+              AND classid = 0 AND objid = %s ORDER BY 1
+            """,
+            [locks.key(_lock(role))],
+        )
+        return [name for (name,) in cursor.fetchall()]
+
+
+def _hold(role: str) -> None:
+    """Take the lock again whenever Postgres has restarted."""
+    name, device = socket.gethostname()[:24], None
+    while True:
+        with suppress(psycopg.OperationalError), locks.connect() as session:
+            session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key(_lock(role))])
+            device = device or ("" if role == SCHEDULER else f" ({_device()})")
+            session.execute("SELECT set_config('application_name', %s, false)", [name + device])
+            has_hung_up(session.fileno(), wait=True)
+        time.sleep(0.2)
+
+
+def _device() -> str:
+    """Importing torch takes seconds and a lot of memory, so a child does, if a GPU may be here."""
+    if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi") or sys.platform == "darwin"):
+        return "CPU"
+    asked = subprocess.run([sys.executable, "-P", "-c", _ASK_TORCH], capture_output=True, text=True)
+    return asked.stdout.strip() or "CPU"
+
+
+def _lock(role: str) -> str:
+    return f"worker:{role}"
