@@ -15,3 +15,5 @@ get_resolver().reverse_dict  # noqa: B018
 is_familiar("word")
 # Nor should any wait while the collector searches all that for cycles.
 gc.freeze()
+# Reading one article's tokens would otherwise start a collection, which finds nothing.
+gc.set_threshold(20_000)

@@ -32,7 +32,7 @@ class Learner(FastHttpUser):
             self.next_article += ARTICLE_SECONDS
             if PLAN["whole_page"]:
                 self.post("finish", "finish")
-                self.get(self.reading + "finished/", "finished")
+                self.get(self.reading, "finished")
                 self.get("/", "library")
             self.open()
         panel = self.post("lookup", "click", start=random.choice(self.words))

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import log
 from statistics import mode
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from readassist.aids.models import Sentence
 from readassist.aids.serving import Shown
+from readassist.runtime.compiled import Compiled
 
 MOST_WORDS, MOST_SENTENCES = 12, 5
 
@@ -29,12 +32,16 @@ class Companion(NamedTuple):
     size: int
 
 
+@Compiled
+def _sample(lemma: str, learner_id: int) -> QuerySet[Sentence, Any]:
+    rows = Sentence.objects.offered_to(learner_id).filter(lemmas__contains=[lemma])
+    return rows.values_list("text", "lemmas", "frequencies", "marks")[:_SAMPLE]
+
+
 def companions(lemma: str, learner_id: int) -> list[Companion]:
     """In alphabetical order."""
-    rows = Sentence.objects.offered_to(learner_id).filter(lemmas__contains=[lemma])
-    sample = rows.values_list("text", "lemmas", "frequencies", "marks")[:_SAMPLE]
     # News repeats its sentences from one article to the next.
-    distinct = {row[0]: row for row in sample}
+    distinct = {row[0]: row for row in _sample(lemma, learner_id)}
     if len(distinct) < _FEWEST_SENTENCES:
         return []
     forms: dict[str, list[str]] = defaultdict(list)

@@ -1,17 +1,19 @@
 """What a web process reads of the aids. No model runs here."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from predictors.arrays import Floats
 from readassist.aids.models import Aids, Example, sense_number
 from readassist.dictionary.entries import Entry, Explanation
 from readassist.library.models import ArticleQuerySet
+from readassist.runtime.caching import kept
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import unpack
 
@@ -40,12 +42,19 @@ class Shown(NamedTuple):
     title: str
 
 
-@lru_cache(maxsize=128)
+@kept(lambda aids: len(aids.logits) if aids else 100)
 def stored(aids_id: int | None) -> Stored | None:
     """None for a row that is not made yet, or has just been replaced."""
-    if aids_id is None or (row := Aids.objects.filter(pk=aids_id).first()) is None:
+    if aids_id is None or (row := _columns.first(aids_id)) is None:
         return None
-    return Stored(unpack(row.complexity), unpack(row.logits), row.senses, row.phrases)
+    complexity, logits, senses, phrases = row
+    return Stored(unpack(complexity), unpack(logits), json.loads(senses), json.loads(phrases))
+
+
+@Compiled
+def _columns(aids_id: int) -> QuerySet[Aids, Any]:
+    as_text = (Cast(name, TextField()) for name in ("senses", "phrases"))
+    return Aids.objects.filter(pk=aids_id).values_list("complexity", "logits", *as_text)
 
 
 def with_rough_level(articles: ArticleQuerySet) -> ArticleQuerySet:

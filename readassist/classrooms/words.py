@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from predictors.arrays import Flags, Floats, Integers
 from predictors.text import Document, Span, Token
 from readassist.dictionary.offence import has_rude_word
 from readassist.library.models import document_of
+from readassist.runtime.caching import kept
 from readassist.vocabulary.choosing import is_worth_learning, quoted
 from readassist.vocabulary.gaps import Gap
 
@@ -56,7 +56,7 @@ class Words:
         return quoted(token.sentence(_REACH), [token.tokens])
 
 
-@lru_cache(maxsize=128)
+@kept(lambda words: len(words.of_token))
 def words_of(version_id: int) -> Words:
     """In the order of their first occurrence. Stored bitmaps rely on that, and on `_name`."""
     document, places = document_of(version_id), dict[str, int]()

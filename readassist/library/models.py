@@ -1,15 +1,20 @@
-from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Exists, F, Q
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from predictors.text import Document, Token
 from readassist.accounts.models import Level, User
 from readassist.library import seams
+from readassist.runtime.caching import kept
+from readassist.runtime.compiled import Compiled
 
 # The order of a token's values in `ArticleVersion.tokens`.
 _TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
@@ -155,20 +160,30 @@ class ArticleVersion(models.Model):
 
     @cached_property
     def document(self) -> Document:
-        return Document(
-            self.text,
-            tuple(
-                Token(self.text[start:end], lemma, pos, paragraph, sentence, start, end)
-                for lemma, pos, paragraph, sentence, start, end in self.tokens
-            ),
-        )
+        return _document(self.text, self.tokens)
 
 
 def stored_tokens(document: Document) -> list[list[str | int]]:
     return [[getattr(token, name) for name in _TOKEN_FIELDS] for token in document.tokens]
 
 
-@lru_cache(maxsize=128)
+@kept(lambda document: len(document.tokens))
 def document_of(version_id: int) -> Document:
     """Versions never change, so each process keeps the ones in use. Callers check visibility."""
-    return ArticleVersion.objects.only("text", "tokens").get(pk=version_id).document
+    if (row := _text_and_tokens.first(version_id)) is None:
+        raise ArticleVersion.DoesNotExist
+    return _document(row[0], json.loads(row[1]))
+
+
+@Compiled
+def _text_and_tokens(version_id: int) -> "models.QuerySet[ArticleVersion, tuple[str, str]]":
+    rows = ArticleVersion.objects.filter(pk=version_id)
+    return rows.values_list("text", Cast("tokens", models.TextField()))
+
+
+def _document(text: str, stored: Iterable[Sequence[Any]]) -> Document:
+    tokens = [
+        Token(text[start:end], lemma, pos, paragraph, sentence, start, end)
+        for lemma, pos, paragraph, sentence, start, end in stored
+    ]
+    return Document(text, tuple(tokens))

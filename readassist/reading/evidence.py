@@ -1,6 +1,5 @@
 """Learner state: the recent readings that the personal step learns from."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,23 +12,30 @@ from predictors.lookup.cohorts import count_labels, lookup_rate
 from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
 from readassist.accounts.models import User
 from readassist.library.models import document_of
-from readassist.reading.log import outcomes
+from readassist.reading.log import outcome_of, steps_of
 from readassist.reading.models import Evidence, Reading
+from readassist.runtime.caching import kept
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import unpack
 
 
-@lru_cache(maxsize=1024)
+@kept(len, most=1_000_000)
 def lemmas_of(version_id: int) -> NDArray[np.uint32]:
     return lemma_keys(document_of(version_id))
+
+
+@Compiled
+def _locked(reading_id: int) -> QuerySet[Reading]:
+    """The lock keeps a slower request from overwriting newer evidence with older."""
+    rows = Reading.objects.select_for_update(no_key=True).filter(pk=reading_id)
+    return rows.only("learner", "version", "started_at", "eligible", "shown")
 
 
 @transaction.atomic(savepoint=False)
 def refresh(reading_id: int) -> None:
     """Rebuild a reading's evidence from its events."""
-    # The lock keeps a slower request from overwriting newer evidence with older.
-    reading = Reading.objects.select_for_update(no_key=True).defer("scores").get(pk=reading_id)
-    [outcome] = outcomes([reading])
+    [reading] = _locked(reading_id)
+    outcome = outcome_of(reading, steps_of(reading_id))
     if not outcome.is_evidence:
         Evidence.objects.filter(reading=reading).delete()
         return

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from predictors.corpora.dlu import Record
 from readassist.library.models import document_of
 from readassist.reading.models import Event, Reading, ReadingQuerySet
 from readassist.reading.replay import Outcome, Step, replay
+from readassist.runtime.compiled import Compiled
 
 _BATCH = 500
 
@@ -32,13 +35,26 @@ def outcomes(readings: Sequence[Reading]) -> Iterator[Outcome]:
     for reading_id, *columns in events.order_by("at", "pk").values_list("reading", *Step._fields):
         steps[reading_id].append(Step(*columns))
     for reading in readings:
-        yield replay(
-            document_of(reading.version_id),
-            steps[reading.pk],
-            started_at=reading.started_at,
-            eligible=reading.eligible,
-            shown=set(reading.shown),
-        )
+        yield outcome_of(reading, steps[reading.pk])
+
+
+def outcome_of(reading: Reading, steps: Sequence[Step]) -> Outcome:
+    return replay(
+        document_of(reading.version_id),
+        steps,
+        started_at=reading.started_at,
+        eligible=reading.eligible,
+        shown=set(reading.shown),
+    )
+
+
+def steps_of(reading_id: int) -> list[Step]:
+    return [Step(*row) for row in _steps(reading_id)]
+
+
+@Compiled
+def _steps(reading_id: int) -> QuerySet[Event, Any]:
+    return Event.objects.filter(reading=reading_id).order_by("at", "pk").values_list(*Step._fields)
 
 
 def replayed(readings: ReadingQuerySet) -> Iterator[tuple[Reading, Outcome]]:

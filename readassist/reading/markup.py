@@ -1,7 +1,6 @@
 """An article's text as HTML in which every word can be clicked."""
 
 from collections.abc import Mapping, Set
-from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from django.utils.safestring import SafeString
 from predictors.text import Document
 from predictors.text.document import SPEAKER
 from readassist.library.models import document_of
+from readassist.runtime.caching import kept
 
 
 class Plain(NamedTuple):
@@ -37,7 +37,7 @@ def with_attributes(plain: Plain, attributes: Mapping[int, str]) -> list[SafeStr
     return [SafeString("".join(tokens[start:end])) for start, end in pairwise(plain.starts)]
 
 
-@lru_cache(maxsize=128)
+@kept(lambda plain: len(plain.tokens))
 def plain_version(version_id: int) -> Plain:
     return plain_html(document_of(version_id))
 

@@ -84,6 +84,11 @@ class Reading(models.Model):
                 fields=["learner", "article", "number"], name="readings_are_numbered"
             )
         ]
+        indexes = [
+            models.Index(
+                fields=["learner", "-id"], condition=Q(finished_at=None), name="unfinished_readings"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"reading {self.pk}"

@@ -1,8 +1,7 @@
 """Opening an article: carry on with a reading, or begin one."""
 
 import uuid
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import IntegrityError
 from django.db.models import QuerySet
@@ -16,10 +15,12 @@ from readassist.reading.highlights import (
     eligible_tokens,
     shown_tokens,
 )
+from readassist.reading.log import steps_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.predicting import predict
-from readassist.reading.replay import Step, known_tokens
+from readassist.reading.replay import known_tokens
 from readassist.reading.seams import Terms
+from readassist.runtime.caching import kept
 from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import pack
 
@@ -28,11 +29,6 @@ from readassist.scoring.models import pack
 def _latest_reading(learner_id: int, article_id: int) -> QuerySet[Reading]:
     readings = Reading.objects.filter(learner=learner_id, article=article_id).with_is_free()
     return readings.defer("scores", "eligible", "conditions").order_by("-number")[:1]
-
-
-@Compiled
-def _steps(reading_id: int) -> QuerySet[Event, Any]:
-    return Event.objects.filter(reading=reading_id).order_by("at", "pk").values_list(*Step._fields)
 
 
 class SoFar(NamedTuple):
@@ -81,7 +77,7 @@ def _resume(reading: Reading, learner: User) -> SoFar:
         kind=Kind.RESUMED,
         highlights_on=learner.highlights_on,
     ).append()
-    steps = [Step(*row) for row in _steps(reading.pk)]
+    steps = steps_of(reading.pk)
     lookups = (range(step.start, step.end) for step in steps if step.kind == Kind.LOOKUP)
     return SoFar(
         frozenset(index for span in lookups for index in span),
@@ -90,7 +86,7 @@ def _resume(reading: Reading, learner: User) -> SoFar:
     )
 
 
-@lru_cache(maxsize=1024)
+@kept(lambda candidates: len(candidates.tokens) + 1)
 def _candidates(version_id: int) -> Candidates:
     return candidates_in(document_of(version_id))
 

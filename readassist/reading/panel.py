@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
 from readassist.aids import serving
 from readassist.aids.models import HARD, sense_number
@@ -12,6 +13,7 @@ from readassist.dictionary.explain import explain
 from readassist.dictionary.glosses import with_glosses
 from readassist.library.models import document_of
 from readassist.reading.models import Reading
+from readassist.runtime.compiled import Compiled
 from readassist.scoring.models import unpack
 from readassist.scoring.serving import served
 
@@ -45,13 +47,18 @@ def panel_for(reading: Reading, span: range) -> Panel:
     )
 
 
+@Compiled
+def _served_to(reading_id: int) -> QuerySet[Reading, tuple[bytes | memoryview, int]]:
+    return Reading.objects.filter(pk=reading_id).values_list("scores", "model")
+
+
 @lru_cache(maxsize=4096)
 def _known_below(reading_id: int, aids_id: int) -> float:
     """The shipped model's logit below which this learner knows a word.
 
     It is read off the probabilities that the reading was served, whichever model gave them.
     """
-    scores, model_id = Reading.objects.values_list("scores", "model").get(pk=reading_id)
+    [(scores, model_id)] = _served_to(reading_id)
     if (aids := serving.stored(aids_id)) is None:
         return -np.inf
     hardest = np.argsort(-aids.logits)[:_TELLING_WORDS]

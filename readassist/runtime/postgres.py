@@ -29,6 +29,16 @@ INITDB_OPTIONS = (
     "--locale-provider=builtin",
     "--builtin-locale=C.UTF-8",
 )
+SERVER_OPTIONS = (
+    # Failed statements would put learners' data in the log.
+    "--log_min_messages=fatal",
+    "--log_min_error_statement=panic",
+    # The default suits a spinning disk, and scans tables where an index is quicker.
+    "--random_page_cost=1.1",
+    # Pages are short queries: starting helpers for one costs more than it saves.
+    "--max_parallel_workers_per_gather=0",
+    "--jit=off",
+)
 
 
 class EmbeddedPostgres:
@@ -97,9 +107,7 @@ class EmbeddedPostgres:
             (self._data / "postmaster.pid").unlink(missing_ok=True)
             Path(f"{self._socket_file}.lock").unlink(missing_ok=True)
             options = ("-h", "", "-k", str(self._socket), "-p", str(PORT))
-            # Failed statements would put learners' data in the log.
-            quiet = ("--log_min_messages=fatal", "--log_min_error_statement=panic")
-            server = self._run("postgres", self._data, (*options, *quiet), log.fileno())
+            server = self._run("postgres", self._data, (*options, *SERVER_OPTIONS), log.fileno())
         threading.Thread(target=server.wait, name="reap-postgres", daemon=True).start()
 
     def _initialise(self, log: int) -> None:

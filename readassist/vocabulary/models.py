@@ -86,7 +86,17 @@ class Item(models.Model):
                 fields=["learner", "lemma", "pos", "sense"], name="one_item_a_sense"
             )
         ]
-        indexes = [models.Index(fields=["learner", "lemma_key"], name="items_by_lemma")]
+        indexes = [
+            models.Index(fields=["learner", "lemma_key"], name="items_by_lemma"),
+            # A learner's items lie all over the table, so reviewing must not visit each of them.
+            models.Index(fields=["learner", "due_at"], name="due_items"),
+            models.Index(
+                fields=["learner", "due_at"], condition=~Q(reviewed_at=None), name="reviewed_items"
+            ),
+            models.Index(
+                fields=["learner", "-met_at"], condition=Q(reviewed_at=None), name="new_items"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.lemma

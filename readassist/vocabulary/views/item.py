@@ -1,6 +1,9 @@
 """One item: its page, the parts of the panel that load later, and changes to it."""
 
+from typing import Any
+
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -11,6 +14,7 @@ from readassist.accounts.access import signed_in
 from readassist.aids import company
 from readassist.aids.serving import Shown
 from readassist.forms import search_text
+from readassist.runtime.compiled import Compiled
 from readassist.vocabulary.editing import change_meaning, meanings_for
 from readassist.vocabulary.forms import NoteForm
 from readassist.vocabulary.models import Item, Meeting
@@ -22,15 +26,19 @@ def _own(request: HttpRequest, item_id: int) -> Item:
     return get_object_or_404(signed_in(request).items, pk=item_id)
 
 
+@Compiled
+def _met_before(learner_id: int, lemma: str, reading_id: int) -> QuerySet[Meeting, Any]:
+    met = Meeting.objects.quotable(learner_id).filter(item__lemma=lemma, item__is_offensive=False)
+    columns = ("text", "marks", "reading__article", "reading__article__title")
+    return met.exclude(reading=reading_id).values_list(*columns)[: 3 * MOST_SENTENCES]
+
+
 def _surroundings(item: Item, but: str = "") -> dict[str, object]:
     """The cloud, and the learner's sentences for any sense, from all `but` one reading."""
-    met = Meeting.objects.quotable(item.learner_id).filter(
-        item__lemma=item.lemma, item__is_offensive=False
-    )
-    if but.isdecimal() and len(but) < 19:
-        met = met.exclude(reading=int(but))
-    rows = met.values_list("text", "marks", "reading__article", "reading__article__title")
-    sentences = {row[0]: Shown(*row) for row in rows[: 3 * MOST_SENTENCES]}
+    reading_id = int(but) if but.isdecimal() and len(but) < 19 else 0
+    sentences = {
+        row[0]: Shown(*row) for row in _met_before(item.learner_id, item.lemma, reading_id)
+    }
     cloud = [] if item.is_offensive else company.companions(item.lemma.lower(), item.learner_id)
     return {"item": item, "cloud": cloud, "sentences": list(sentences.values())[:MOST_SENTENCES]}
 
