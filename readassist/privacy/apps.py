@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_delete, post_save
+
+
+class PrivacyConfig(AppConfig):
+    name = "readassist.privacy"
+
+    def ready(self) -> None:
+        from readassist.privacy import remembering
+
+        post_delete.connect(remembering.note_erased_account, "accounts.User")
+        post_delete.connect(remembering.note_revoked_key, "accounts.Invitation")
+        post_delete.connect(remembering.note_revoked_key, "research.Token")
+        post_save.connect(remembering.note_answer, "accounts.ResearchConsent")
+        post_save.connect(remembering.note_answer, "accounts.GuardianConsent")
