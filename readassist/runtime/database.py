@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import Any
 
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import pre_migrate
 
 from readassist.runtime import home, locks
 from readassist.runtime.errors import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
+from readassist.runtime.signals import before_migration
+
+_schema_holder: ContextVar[psycopg.Connection[Any]] = ContextVar("schema_holder")
 
 
 @contextmanager
@@ -27,8 +33,40 @@ def available() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def steady_schema() -> Iterator[psycopg.Connection[Any]]:
+    """Keep other processes from migrating or restoring. Yields the lock's connection; may nest."""
+    if holder := _schema_holder.get(None):
+        yield holder
+        return
+    with locks.connect() as session:
+        session.execute("SELECT pg_advisory_lock(%s)", [locks.key("schema")])
+        token = _schema_holder.set(session)
+        try:
+            yield session
+        finally:
+            _schema_holder.reset(token)
+
+
+@contextmanager
+def migrating() -> Iterator[None]:
+    """Around Django's `migrate`, so that `before_migration` is sent if it has anything to do."""
+
+    def announce(plan: list[object], **_: object) -> None:
+        pre_migrate.disconnect(announce)  # Django sends it for each app.
+        if plan:
+            before_migration.send(None)
+
+    with steady_schema():
+        pre_migrate.connect(announce)
+        try:
+            yield
+        finally:
+            pre_migrate.disconnect(announce)
+
+
 def bring_up_to_date() -> None:
-    with locks.advisory_lock("schema", wait=True):
+    with migrating():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)

@@ -29,8 +29,16 @@ NO_DATABASE = {
     "serve",
     "startapp",
 }
-# These are about the schema, so they see it as it is.
-NO_MIGRATION = {"check", "dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+# These see the schema as it is.
+NO_MIGRATION = {
+    "backup",
+    "check",
+    "dbshell",
+    "makemigrations",
+    "restore",
+    "showmigrations",
+    "sqlmigrate",
+}
 
 
 def run(arguments: list[str]) -> None:
@@ -74,6 +82,9 @@ def _execute(name: str, execute: Callable[..., Any], /, *args: Any, **options: A
         if name in NO_DATABASE:
             return execute(*args, **options)
         with database.available():
+            if name == "migrate":
+                with database.migrating():
+                    return execute(*args, **options)
             if name not in NO_MIGRATION:
                 database.bring_up_to_date()
             return execute(*args, **options)
