@@ -1,0 +1,30 @@
+from collections.abc import Callable
+
+from django.apps import AppConfig
+
+from readassist.runtime.signals import before_migration, site_starting
+
+
+class BackupsConfig(AppConfig):
+    name = "readassist.backups"
+
+    def ready(self) -> None:
+        before_migration.connect(back_up_first)
+        site_starting.connect(tidy_at_start)
+
+
+def back_up_first(**_: object) -> None:
+    from readassist.backups.automatic import back_up_before_migration
+
+    back_up_before_migration()
+
+
+def tidy_at_start(say: Callable[[str], object], **_: object) -> None:
+    """A machine without a worker has backups too, from the migrations that it ran."""
+    from readassist.backups import kept
+
+    if kept.are_on():
+        try:
+            kept.drop_expired()
+        except OSError as error:
+            say(f"Cannot drop old backups from {kept.folder()}: {error.strerror}.")
