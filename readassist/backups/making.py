@@ -13,8 +13,8 @@ from readassist.backups.archive import Manifest
 from readassist.backups.errors import BackupError
 from readassist.runtime import database, locks
 
-# Sign-ins must not come back, and the times of backups belong to the site that made them.
-WITHOUT_ROWS = {"accounts_session", "backups_latest"}
+# Sign-ins must not come back, and the rest is about one site's machines, not its data.
+WITHOUT_ROWS = {"accounts_session", "backups_latest", "runtime_unfinished"}
 _ATTEMPTS = 3
 
 
