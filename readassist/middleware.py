@@ -1,12 +1,14 @@
 import time
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 View = Callable[[HttpRequest], HttpResponse]
 
 CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
 )
 
 
@@ -18,6 +20,17 @@ def server_timing(get_response: View) -> View:
         response = get_response(request)
         response["Server-Timing"] = f"total;dur={1000 * (time.perf_counter() - start):.2f}"
         return response
+
+    return middleware
+
+
+def probes_by_any_name(get_response: View) -> View:
+    """A load balancer knows a web server by an address that is not the site's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in settings.PROBE_PATHS:
+            request.META["HTTP_HOST"] = settings.ALLOWED_HOSTS[0]
+        return get_response(request)
 
     return middleware
 

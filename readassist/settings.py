@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "readassist.runtime",
+    "readassist.limits",
     "readassist.dictionary",
     "readassist.library",
     "readassist.scoring",
@@ -45,18 +46,25 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "readassist.middleware.server_timing",
+    "readassist.middleware.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "readassist.middleware.private_pages",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "readassist.limits.middleware.LimitsMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "readassist.accounts.middleware.UserMiddleware",
     "readassist.accounts.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
 ]
+
+# The most that a request may hold, apart from a file for a view that takes one.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**19
+DATA_UPLOAD_MAX_NUMBER_FILES = 1
 
 ROOT_URLCONF = "readassist.urls"
 STATICFILES_DIRS = [_ASSETS / "static"]
@@ -116,6 +124,7 @@ CELERY_BEAT_SCHEDULE = {
         "task": "readassist.training.tasks.retrain_if_due",
         "schedule": crontab(hour=2, minute=30),
     },
+    "clear-counters": {"task": "readassist.limits.tasks.clear_expired_counters", "schedule": 600},
     "clear-sessions": {
         "task": "readassist.accounts.tasks.clear_expired_sessions",
         "schedule": crontab(hour=2, minute=0),

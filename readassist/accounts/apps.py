@@ -5,7 +5,11 @@ class AccountsConfig(AppConfig):
     name = "readassist.accounts"
 
     def ready(self) -> None:
+        from django.contrib.auth.signals import user_logged_in
+
         from readassist.accounts.invitations import announce_administrator_link
+        from readassist.accounts.throttling import remember_browser
         from readassist.runtime.signals import site_starting
 
+        user_logged_in.connect(remember_browser)
         site_starting.connect(announce_administrator_link)

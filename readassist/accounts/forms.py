@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -5,11 +6,15 @@ from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.languages import language_choices
 from readassist.accounts.models import INVITED_ROLES, Level, User
+from readassist.accounts.throttling import guess_at
+from readassist.limits import rates
+from readassist.limits.counting import guessing
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -137,6 +142,20 @@ class SignInForm(AuthenticationForm):
     username = UsernameField(label=_("User name"), widget=forms.TextInput({"autofocus": True}))
     error_messages = {"invalid_login": _("The user name or the password is not right.")}
 
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        assert self.request
+        with (
+            guess_at(self.request, self.cleaned_data["username"], "password") as guess,
+            suppress(forms.ValidationError),
+        ):
+            super().clean()
+            guess.is_right = True
+        if not guess.is_right:
+            raise self.get_invalid_login_error()
+        return self.cleaned_data
+
 
 class RecoveryForm(forms.Form):
     username = UsernameField(label=_("User name"), max_length=40)
@@ -150,11 +169,17 @@ class RecoveryForm(forms.Form):
 
     user: User
 
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.POST or None)
+        self.request = request
+
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if "username" in data and "code" in data:
             user = User.objects.named(data["username"]).first()
-            if user is None or not user.has_recovery_code(data["code"]):
+            with guess_at(self.request, data["username"], "recovery code") as guess:
+                guess.is_right = user is not None and user.has_recovery_code(data["code"])
+            if user is None or not guess.is_right:
                 raise forms.ValidationError(_("The user name or the recovery code is not right."))
             self.user = user
         return data
@@ -174,7 +199,9 @@ class OwnPasswordForm(forms.Form):
         self.user = user
 
     def clean_current(self) -> None:
-        if not self.user.check_password(self.cleaned_data["current"]):
+        with guessing((rates.OWN_PASSWORD, self.user.get_session_auth_hash())) as guess:
+            guess.is_right = self.user.check_password(self.cleaned_data["current"])
+        if not guess.is_right:
             raise forms.ValidationError(_("This password is not right."))
 
 

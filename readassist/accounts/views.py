@@ -19,6 +19,8 @@ from readassist.accounts.forms import (
     StaffSignUpForm,
 )
 from readassist.accounts.models import INVITED_ROLES, Invitation, Role, User
+from readassist.limits import rates
+from readassist.limits.visitors import address_of, browser_of
 
 
 @login_not_required
@@ -50,6 +52,9 @@ def _create_account(request: HttpRequest, invitation: Invitation | None) -> Http
     is_staff = invitation is not None and invitation.role in INVITED_ROLES
     form = (StaffSignUpForm if is_staff else SignUpForm)(request.POST or None)
     if form.is_valid():
+        if invitation is None:
+            rates.SIGN_UPS_IN_BROWSER.spend(browser_of(request).id)
+            rates.SIGN_UPS_AT_ADDRESS.spend(address_of(request))
         form.instance.role = invitation.role if invitation else Role.LEARNER
         try:
             user = form.save()
@@ -70,7 +75,7 @@ def _create_account(request: HttpRequest, invitation: Invitation | None) -> Http
 
 @login_not_required
 def recover(request: HttpRequest) -> HttpResponse:
-    form = RecoveryForm(request.POST or None)
+    form = RecoveryForm(request)
     return _set_password(request, form, "accounts/recover.html")
 
 

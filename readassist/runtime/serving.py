@@ -3,23 +3,26 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection, HTTPException
+from ipaddress import ip_address
 
 from django.conf import settings
 
-from readassist.runtime import database, filelocks, home, processes, web
+from readassist.runtime import database, filelocks, home, network, processes, web
 from readassist.runtime.errors import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
 from readassist.runtime.supervisor import Service, Supervisor
 
 
-def serve(port: int, say: Callable[[str], None]) -> None:
+def serve(host: str, port: int, say: Callable[[str], None]) -> None:
     """Run until interrupted. Postgres starts first and stops last."""
-    base_url = f"http://{web.ADDRESS}:{port}"
+    base_url = web.site_url(host, port)
     with _only_server() as lock:
-        web.check_port_is_free(port)
-        with database.available(), closing(_supervisor(port, lock)) as supervisor:
+        web.check_port_is_free(host, port)
+        with database.available(), closing(_supervisor(host, port, lock)) as supervisor:
             _prepare(base_url, lock)
-            supervisor.run(until=lambda: _is_healthy(port))
+            supervisor.run(until=lambda: _is_healthy(host, port))
+            if not (network.BEHIND_PROXY or ip_address(host).is_loopback):
+                say("Warning: without https, others on this network can read passwords and pages.")
             say(f"ReadAssist is ready at {base_url}/ (data in {settings.HOME}). Ctrl-C stops it.")
             supervisor.run(until=lambda: False)
 
@@ -40,9 +43,10 @@ def _only_server() -> Iterator[int]:
         yield stack.enter_context(filelocks.exclusive(settings.HOME / "children.lock"))
 
 
-def _supervisor(port: int, lock: int) -> Supervisor:
+def _supervisor(host: str, port: int, lock: int) -> Supervisor:
+    elsewhere = [] if host == network.DEFAULT_LISTEN_HOST else ["--host", host]
     commands = [
-        ["web", "--port", str(port)],
+        ["web", *elsewhere, "--port", str(port)],
         *(["worker", queue] for queue in settings.CELERY_TASK_QUEUES),
         ["scheduler"],
     ]
@@ -61,8 +65,8 @@ def _prepare(base_url: str, lock: int) -> None:
         processes.stop([child])
 
 
-def _is_healthy(port: int) -> bool:
-    with closing(HTTPConnection(web.ADDRESS, port, timeout=1)) as connection:
+def _is_healthy(host: str, port: int) -> bool:
+    with closing(HTTPConnection(web.nearby(host), port, timeout=1)) as connection:
         try:
             connection.request("GET", "/healthz")
             return connection.getresponse().status == 200

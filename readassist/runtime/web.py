@@ -7,36 +7,50 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from readassist.runtime import database, processes
+from readassist.runtime import database, network, processes
 from readassist.runtime.errors import StartupError
 
-ADDRESS = "127.0.0.1"
 MAX_PROCESSES = 4  # Their pools and the workers' stay well inside Postgres's 100 connections.
 
 
-def check_port_is_free(port: int) -> None:
+def nearby(host: str) -> str:
+    """Where this machine reaches a server that listens on `host`."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def site_url(host: str, port: int) -> str:
+    """For printed links."""
+    name = f"[{nearby(host)}]" if ":" in host else nearby(host)
+    return network.PUBLIC_URL or f"http://{name}:{port}"
+
+
+def check_port_is_free(host: str, port: int) -> None:
     """Granian would quietly share a port with another server that allows it."""
-    with socket.socket() as probe:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            probe.bind((ADDRESS, port))
+            probe.bind((host, port))
         except OSError as error:
             raise StartupError(
-                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+                f"Cannot listen on {host}, port {port}: {error.strerror}. "
+                "Choose another with --host or --port."
             ) from error
 
 
-def run_web_server(port: int) -> None:
-    check_port_is_free(port)
+def run_web_server(host: str, port: int) -> None:
+    check_port_is_free(host, port)
+    # Without `clear`, files older than the collected ones are skipped, as after a downgrade.
+    call_command("collectstatic", interactive=False, clear=True, verbosity=0)
     database.disconnect()  # Connections cannot be shared with the forked processes.
     processes.bind_children()
     server = Granian(
         "readassist.wsgi",
-        address=ADDRESS,
+        address=host,
         port=port,
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,

@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from readassist.accounts.access import signed_in
+from readassist.limits import rates
 from readassist.reading.models import Reading
 from readassist.runtime.queue import enqueue
 from readassist.summaries import tasks
@@ -22,6 +23,7 @@ def summarise(request: HttpRequest, reading_id: int) -> HttpResponse:
     else:
         form = SummaryForm(initial={"text": summary.text if summary else ""})
     if form.is_valid():
+        rates.SUMMARIES.spend(reading.learner_id)
         fields = {"text": form.cleaned_data["text"], "feedback": None, "written_at": timezone.now()}
         summary, _ = Summary.objects.update_or_create(reading=reading, defaults=fields)
         enqueue(tasks.review_waiting)

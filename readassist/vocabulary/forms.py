@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from predictors.errors import InputError
-from readassist.forms import LimitedText
+from readassist.forms import LimitedFile, LimitedText
 from readassist.vocabulary.models import LONGEST_NOTE
 from readassist.vocabulary.word_lists import MOST_BYTES, WordList, read_list
 
@@ -13,17 +13,15 @@ class NoteForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(
+    file = LimitedFile(
+        MOST_BYTES,
+        ".csv,.tsv,.txt",
         label=_("Your file"),
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
         error_messages={"empty": _("There are no words in this file.")},
     )
 
     def clean_file(self) -> WordList:
         file: UploadedFile[bytes] = self.cleaned_data["file"]
-        if (file.size or 0) > MOST_BYTES:
-            message = _("This file is over %d MB. Please split it.")
-            raise forms.ValidationError(message % (MOST_BYTES // 2**20))
         try:
             return read_list(file.read())
         except InputError as error:

@@ -6,6 +6,12 @@ function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
 }
 
+// The server's own sentence, when a request was too large or came too often.
+function refusalIn(xhr) {
+  const isPlain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  return isPlain && [413, 429].includes(xhr.status) ? xhr.responseText : "";
+}
+
 (() => {
   const DOUBLE_CLICK_MS = 1000;
   const FIELDS = "[data-draft] :is(textarea, input:not([type=hidden]))";
@@ -43,8 +49,7 @@ function csrfToken() {
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
     const failure = detail.requestConfig.elt.closest("form, section")?.querySelector(".failure");
     if (!failure) return;
-    // Django answers 400 to a body of over 2.5 MB, before any form sees it.
-    failure.textContent = failure.dataset[detail.xhr.status === 400 ? "tooBig" : "failed"];
+    failure.textContent = refusalIn(detail.xhr) || failure.dataset.failed;
     failure.hidden = detail.successful || Boolean(detail.xhr.getResponseHeader("HX-Redirect"));
   });
 

@@ -29,6 +29,9 @@ const log = (() => {
     kept.write(prefix + values.id, null);
   }
 
+  // The site never limits events, but a school's proxy may.
+  const isPassing = (status) => status === 429 || status >= 500;
+
   // Resolves to "done" (saved or refused), "signed-out" or "unreachable".
   async function post({ url, values }) {
     try {
@@ -41,7 +44,7 @@ const log = (() => {
         signal: AbortSignal.timeout(8000),
       });
       if (response.type === "opaqueredirect" || response.status === 403) return "signed-out";
-      if (response.status >= 500) return "unreachable";
+      if (isPassing(response.status)) return "unreachable";
       // A 404 may mean that someone else has signed in from another tab.
       if (response.status !== 404) forget(values);
       return "done";
@@ -77,5 +80,5 @@ const log = (() => {
 
   waiting.filter(({ at }) => Date.now() - at > KEEP_MS).forEach(({ values }) => forget(values));
   flush();
-  return { address, event, keep, forget, send, flush, flushBeforeLeaving };
+  return { address, event, keep, forget, isPassing, send, flush, flushBeforeLeaving };
 })();

@@ -79,7 +79,7 @@ const panel = (() => {
     // The learner must sign in again, and the click is kept until they have.
     if (detail.xhr.getResponseHeader("HX-Redirect")) return;
     const { words, values } = unanswered.get(id) ?? {};
-    if (values && (status === 0 || status >= 500)) {
+    if (values && (status === 0 || log.isPassing(status))) {
       // The click happened, so the log gets it even if the learner moves on.
       log.send("lookup", values);
       log.flush();

@@ -19,6 +19,12 @@
     word.tabIndex = 0;
     word.setAttribute("role", "button");
   }
+  sample.addEventListener("htmx:responseError", ({ detail }) => {
+    if (!refusalIn(detail.xhr)) return;
+    const notice = Object.assign(document.createElement("p"), { className: "notice problem" });
+    notice.textContent = refusalIn(detail.xhr);
+    meaning.replaceChildren(notice);
+  });
   sample.addEventListener("click", ({ target }) => target.dataset.i && lookUp(target));
   sample.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;

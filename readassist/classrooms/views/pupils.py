@@ -12,15 +12,21 @@ from readassist.accounts.models import User
 from readassist.classrooms import enrolling
 from readassist.classrooms.access import ACTION, FORM, for_teachers
 from readassist.classrooms.enrolling import Card
+from readassist.classrooms.formats.roster import MOST_BYTES
 from readassist.classrooms.forms.classes import PupilForm, RosterForm
 from readassist.classrooms.models import Classroom, Member
 from readassist.classrooms.models.classes import MemberQuerySet, new_join_code
 from readassist.classrooms.reports.pictures import rate_chart
 from readassist.classrooms.reports.pupil import PupilReport
+from readassist.limits import rates
+from readassist.limits.sizes import takes_a_file
 
 
+@takes_a_file(MOST_BYTES)
 @for_teachers(FORM)
 def pupils(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    if request.method == "POST":
+        rates.LISTS.spend(request.user.pk)
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if form.is_valid():
         try:

@@ -14,6 +14,7 @@ from readassist.classrooms.reports.groups import SPLITS
 from readassist.classrooms.reports.overview import Overview
 from readassist.classrooms.reports.quizzes import with_marks, word_marks
 from readassist.downloads import download, file_stem
+from readassist.limits import rates
 from readassist.spreadsheets import Sheet, write_csv, write_xlsx
 
 _HARDER, _EASIER, _OTHERS, _TOMORROW, _RETURNING = 5, 3, 12, 8, 20
@@ -76,11 +77,13 @@ def assignment_file(
     request: HttpRequest, classroom: Classroom, assignment_id: int, table: str = ""
 ) -> HttpResponse:
     row = _assignment(classroom, assignment_id)
+    rates.DOWNLOADS.spend(request.user.pk)
     return _file(classroom, row.title, sheets.assignment_sheets(AssignmentReport(row)), table)
 
 
 @for_teachers(PAGE)
 def overview_file(request: HttpRequest, classroom: Classroom, table: str = "") -> HttpResponse:
+    rates.DOWNLOADS.spend(request.user.pk)
     return _file(classroom, "", sheets.class_sheets(Overview(classroom)), table)
 
 

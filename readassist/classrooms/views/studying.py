@@ -24,6 +24,9 @@ from readassist.classrooms.models import Assignment, Classroom, Member, Quiz
 from readassist.classrooms.quizzes.taking import edition_of, hand_in
 from readassist.forms import search_text
 from readassist.library.models import Article
+from readassist.limits import rates
+from readassist.limits.counting import Rate, guessing
+from readassist.limits.visitors import address_of, browser_of
 from readassist.reading.views.reader import reader_context
 
 
@@ -32,7 +35,7 @@ from readassist.reading.views.reader import reader_context
 def join(request: HttpRequest, code: str = "") -> HttpResponse:
     """Whoever has the code may learn the class's name, before they have an account."""
     code = codes.as_issued(code or search_text(request, "code"))
-    classroom = Classroom.objects.joinable().filter(code=code).first()
+    classroom = _class_with(request, code) if code else None
     if classroom is None:
         return render(request, "classrooms/join.html", {"code": code}, status=404 if code else 200)
     form = JoinForm(request.POST or None)
@@ -111,6 +114,20 @@ def take_test(request: HttpRequest, quiz_id: int) -> HttpResponse:
         "marked": submission and list(zip(questions, submission.chosen, strict=True)),
     }
     return render(request, "classrooms/take_test.html", context)
+
+
+def _class_with(request: HttpRequest, code: str) -> Classroom | None:
+    """Whoever is signed in answers only for their own wrong codes."""
+    turns: list[tuple[Rate, object]] = [(rates.JOIN_CODES, request.user.pk)]
+    if not request.user.is_authenticated:
+        turns = [
+            (rates.JOIN_CODES, browser_of(request).id),
+            (rates.STRANGERS_JOIN_CODES, address_of(request)),
+        ]
+    with guessing(*turns) as guess:
+        classroom = Classroom.objects.joinable().filter(code=code).first()
+        guess.is_right = classroom is not None
+    return classroom
 
 
 def _as_assigned(assignment: Assignment) -> Article:

@@ -13,18 +13,21 @@ from readassist.aids.serving import with_rough_level
 from readassist.classrooms import tasks
 from readassist.classrooms.access import ACTION, FORM, for_teachers, usable_texts
 from readassist.classrooms.forms.texts import BringForm, EditForm, TextForm
-from readassist.classrooms.intake import delete_text, draft_of, own_texts
+from readassist.classrooms.intake import MOST_UPLOAD_BYTES, delete_text, draft_of, own_texts
 from readassist.classrooms.models import Classroom, Intake, Stage
 from readassist.classrooms.views.forecasts import forecast_context
 from readassist.forms import search_text
 from readassist.library.adding import Draft
 from readassist.library.models import NEWEST_FIRST, Article, Visibility
+from readassist.limits import rates
+from readassist.limits.sizes import takes_a_file
 from readassist.runtime.queue import enqueue
 from readassist.shelf.searching import search
 
 _LISTED, _MOST_WAITING = 20, 3
 
 
+@takes_a_file(MOST_UPLOAD_BYTES)
 @for_teachers(FORM)
 def choose(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     teacher, query = signed_in(request), search_text(request)
@@ -135,6 +138,7 @@ def _save(row: Intake, draft: Draft) -> HttpResponse:
 
 
 def _hand_over(row: Intake) -> HttpResponse:
+    rates.TEACHERS_TEXTS.spend(row.teacher_id)
     row.save()
     if row.is_waiting:
         enqueue(tasks.serve_teachers)

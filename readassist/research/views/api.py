@@ -14,6 +14,8 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from predictors.errors import InputError
 from readassist.accounts import codes
 from readassist.accounts.access import require_researcher, signed_in
+from readassist.limits import rates
+from readassist.limits.counting import TooOftenError
 from readassist.reading.log import consistent_view
 from readassist.research.forms import SelectionForm, TokenForm, problems_of
 from readassist.research.models import Status, Token, Way
@@ -39,6 +41,12 @@ def readings(request: HttpRequest) -> HttpResponse:
     if token is None or scheme.lower() != "bearer":
         response = _error("Send a researcher's token as `Authorization: Bearer TOKEN`.", 401)
         response["WWW-Authenticate"] = "Bearer"
+        return response
+    try:
+        rates.API.spend(token.owner_id)
+    except TooOftenError as error:
+        response = _error(str(error), 429)
+        response["Retry-After"] = error.seconds
         return response
     filters, paging = SelectionForm(request.GET), PagingForm(request.GET)
     if unknown := sorted(set(request.GET) - {*filters.fields, *paging.fields}):

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from predictors.errors import InputError
 from readassist.accounts.access import require_researcher, signed_in
 from readassist.filtering import page_of
+from readassist.limits import rates
 from readassist.reading.log import consistent_view
 from readassist.research import stored, tasks
 from readassist.research.forms import SelectionForm
@@ -48,6 +49,7 @@ def download(request: HttpRequest, export_id: int) -> HttpResponseBase:
     if export.status != Status.READY or not default_storage.exists(export.file):
         messages.error(request, _("This bundle is not available. Please make a new one."))
         return redirect("exports")
+    rates.DOWNLOADS.spend(request.user.pk)
     own.filter(pk=export.pk).update(downloads=F("downloads") + 1)
     file = default_storage.open(export.file)
     return FileResponse(file, as_attachment=True, filename=f"dlu-export-{export.pk}.zip")
@@ -69,6 +71,7 @@ def _ask(request: HttpRequest, form: SelectionForm) -> None:
         raise InputError(_("Please wait until your last bundle is written."))
     with consistent_view():
         Release(selection).refuse_if_few()
+    rates.BUNDLES.spend(user.pk)
     query = request.POST.copy()
     query.pop("csrfmiddlewaretoken", None)
     user.exports.create(

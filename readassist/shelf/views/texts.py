@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import User
+from readassist.limits import rates
 from readassist.runtime.queue import enqueue
 from readassist.shelf import pasting, tasks
 from readassist.shelf.cards import Shelf
@@ -27,6 +28,7 @@ def own_texts(request: HttpRequest) -> HttpResponse:
         form.add_error("text", message % pasting.MOST_TEXTS)
     if not form.is_valid():
         return _page(request, form=form)
+    rates.PASTES.spend(learner.pk)
     paste = learner.pastes.create(**form.cleaned_data)
     enqueue(tasks.add_pasted)
     return _page(request, paste=paste)

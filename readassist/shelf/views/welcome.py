@@ -8,6 +8,8 @@ from django.views.decorators.http import require_safe
 from readassist.aids import serving
 from readassist.dictionary.explain import explain
 from readassist.library.models import Article, document_of
+from readassist.limits import rates
+from readassist.limits.visitors import address_of, browser_of
 from readassist.reading import markup
 from readassist.reading.highlights import candidates_in
 from readassist.scoring.serving import shipped_scores
@@ -35,6 +37,8 @@ def welcome(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def try_word(request: HttpRequest, token: int) -> HttpResponse:
+    rates.TRIED_WORDS_IN_BROWSER.spend(browser_of(request).id)
+    rates.TRIED_WORDS_AT_ADDRESS.spend(address_of(request))
     sample = _sample()
     if sample is None or token >= len((document := document_of(sample[0])).tokens):
         raise Http404

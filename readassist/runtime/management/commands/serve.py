@@ -12,10 +12,10 @@ class Command(BaseCommand):
     requires_system_checks = []  # `prepare` runs them.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        console.add_port(parser)
+        console.add_listening(parser)
 
-    def handle(self, *, port: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
         try:
-            serve(port, console.say)
+            serve(host, port, console.say)
         except KeyboardInterrupt:
             console.say("ReadAssist has stopped.")

@@ -8,10 +8,10 @@ from readassist.runtime.web import run_web_server
 
 
 class Command(BaseCommand):
-    help = "Part of serve: run the web server."
+    help = "Part of serve: collect the static files and run the web server."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        console.add_port(parser)
+        console.add_listening(parser)
 
-    def handle(self, *, port: int, **options: Any) -> None:
-        run_web_server(port)
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        run_web_server(host, port)

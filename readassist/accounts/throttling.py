@@ -1,0 +1,41 @@
+"""Slows down guessing at an account, without letting a classmate lock its owner out."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.http import HttpRequest
+
+from readassist.accounts.models import User
+from readassist.limits import rates
+from readassist.limits.counting import Guess, Rate, TooOftenError, guessing
+from readassist.limits.visitors import address_of, browser_of
+
+
+@contextmanager
+def guess_at(request: HttpRequest, username: str, secret: str) -> Iterator[Guess]:
+    """Each kind of `secret` has its own counts. An unknown name is counted like any other."""
+    user = User.objects.named(username).first()
+    account = _account(user) if user else unicodedata.normalize("NFKC", username).upper()
+    browser, address = browser_of(request), address_of(request)
+    is_known = browser.knows(account)
+    turns: list[tuple[Rate, object]] = [(rates.GUESSES_IN_BROWSER, (secret, account, browser.id))]
+    if not is_known:
+        is_suspect = rates.MISSES_AT_ADDRESS.is_spent(address)
+        here = rates.GUESSES_AT_SUSPECT_ADDRESS if is_suspect else rates.GUESSES_AT_ADDRESS
+        turns += [(here, (secret, account, address)), (rates.GUESSES_ANYWHERE, (secret, account))]
+    with guessing(*turns) as guess:
+        yield guess
+    if not guess.is_right:
+        with suppress(TooOftenError):
+            rates.MISSES_AT_ADDRESS.spend(address)
+
+
+def remember_browser(request: HttpRequest, user: User, **_: object) -> None:
+    """What others guess elsewhere then does not count against this browser."""
+    browser_of(request).remember(_account(user))
+
+
+def _account(user: User) -> str:
+    """It changes with the password, so a new one from a teacher ends every wait."""
+    return user.get_session_auth_hash()

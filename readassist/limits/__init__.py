@@ -1,0 +1,1 @@
+"""How often people may do things, and how much they may send."""
