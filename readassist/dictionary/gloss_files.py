@@ -57,6 +57,8 @@ def parse(text: str, name: str) -> GlossFile:
     """The header has the source's name, a language, an address and the licence."""
     credit, code, words = name, "", dict[str, list[str]]()
     for number, line in enumerate(text.split("\n"), start=1):
+        if "\0" in line:
+            raise InputError(f"{name}, line {number} is not text. Save the file as UTF-8.")
         first, *rest = (unquoted(cell.strip()) for cell in line.strip().split("\t"))
         if synset := _SYNSET.fullmatch(first.lower()):
             if len(rest) < 2 or rest[1].count('"') == 1 or "\x1b" in line:

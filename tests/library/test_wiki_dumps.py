@@ -79,6 +79,7 @@ def test_the_date_sets_the_licence(template, day, licence):
         ("Rain.\n{|\n| 1 || 2\n|}\n<gallery>\na.jpg|No\n</gallery>__NOTOC__", ["Rain."]),
         ("Rain.\n==Notes==\nNo.\n==Table==\n{{x}}\n==Later==\nSun.", ["Rain.", "Later", "Sun."]),
         ("He said:{{quote|It is wet.|Rao}}", ["He said:", "It is wet."]),
+        ("Rain &#xD800; &#65;nd sun.", ["Rain \ufffd And sun."]),
         ('<div style="float: right">No.</div>Rain.', ["Rain."]),
         ("Rain.{{date|''May}} [[Image:a.jpg|thumb|''No]]", ["Rain."]),
     ],
@@ -110,6 +111,12 @@ def test_a_broken_page_is_named_and_spares_the_others(command, tmp_path):
     _, out, err = command("import_articles", tmp_path)
     assert out == "2 imported, 0 skipped, 1 failed\n"
     assert "a.xml, page 'Blank': the article is empty" in err
+
+
+def test_a_page_nested_too_deeply_spares_the_others():
+    pages = published("{" * 3000 + "x" + "}" * 3000), published("It rained.")
+    deep, plain = (found.content for found in read_articles("a.xml", dump(*pages)))
+    assert (str(deep), plain.body) == ("its markup is nested too deeply", "It rained.")
 
 
 def test_a_dump_cut_short_gives_the_pages_before_the_cut():

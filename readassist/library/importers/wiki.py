@@ -28,14 +28,26 @@ _DATE_TEMPLATE = re.compile(r"\{\{\s*(?:template:)?(?:date|byline)\s*\|[^{}]*\}\
 def read_wiki(dump: IO[bytes], name: str) -> Iterator[Found]:
     is_empty = True
     for page in read_pages(dump):
-        if draft := draft_of(page):
+        content: Draft | InputError | None
+        try:
+            content = draft_of(page)
+        except InputError as error:
+            content = error
+        if content:
             is_empty = False
-            yield Found(f"{name}, page {page.title!r}", draft)
+            yield Found(f"{name}, page {page.title!r}", content)
     if is_empty:
         raise InputError("the dump holds no articles, only redirects, drafts or other pages")
 
 
 def draft_of(page: Page) -> Draft | None:
+    try:
+        return _draft_of(page)
+    except RecursionError:
+        raise InputError("its markup is nested too deeply") from None
+
+
+def _draft_of(page: Page) -> Draft | None:
     if page.wikitext.lstrip()[:9].lower() == "#redirect":
         return None
     # Unbalanced italics would make the parser give up on the links and templates around them.

@@ -1,5 +1,6 @@
 """The prose in a wiki page, without templates, captions, tables or lists of sources."""
 
+import html
 import re
 
 from mwparserfromhell.nodes import (
@@ -75,7 +76,7 @@ def _shown(node: Node) -> str:
         case Text():
             return str(node)
         case HTMLEntity():
-            return node.normalize()
+            return html.unescape(str(node))  # The parser's own reading lets surrogates through.
         case Wikilink() if not _NOT_SHOWN_LINK.match(str(node.title)):
             return words(node.text) or _LINK_PREFIX.sub("", words(node.title))
         case ExternalLink():
