@@ -254,3 +254,12 @@ def test_nothing_shifts_while_a_page_loads(page):
     for address in ("/", article, "/words/", "/review/", "/progress/", "/check/", "/texts/"):
         page.goto(address)
         assert page.evaluate(shifts) < 0.02, address
+
+
+def test_a_click_that_a_proxy_finds_too_frequent_is_sent_again(page, sql):
+    open_article(page, TITLE)
+    page.route("**/lookup", lambda route: route.fulfill(status=429), times=2)
+    with page.expect_response(lambda response: response.url.endswith("/lookup") and response.ok):
+        page.locator('[data-i]:text-is("boon")').click()
+    clicks = "reading_event e JOIN accounts_user u ON u.id = learner_id WHERE username = %s"
+    assert sql(f"SELECT count(*) FROM {clicks} AND start IS NOT NULL", page.name) == [(1,)]

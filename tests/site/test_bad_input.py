@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from predictors.errors import InputError
 from readassist.dictionary import gloss_files
+from readassist.limits.models import Counter
 from tests.site.test_access import routes
 from tests.support.classes import Teacher
 from tests.support.fuzzing import PARSERS, PIECES, fuzz
@@ -35,6 +36,7 @@ def test_a_bad_or_huge_id_in_any_address_is_refused(learner):
                 values = dict.fromkeys(keys, 1) | {key: value}
                 if "classroom_id" in keys and key != "classroom_id":
                     values["classroom_id"] = head.classroom.pk
+                Counter.objects.all().delete()  # Or the wrong join codes would add up.
                 address = reverse(name, kwargs=values)
                 answers = {head.client.generic(how, address).status_code for how in ("GET", "POST")}
                 assert answers <= {302, 404, 405}, address

@@ -180,7 +180,7 @@ _LETTER = documents.docx(
 PARSERS = {
     "plain": Parser(f"Port closes\n\n1 March 2024\n\n{PROSE}\n{PROSE}", _articles("a.txt")),
     "markdown": Parser(
-        f'---\ntitle: "Port closes today"\ndate: 2024-03-01\n---\n# Port\n\n{PROSE}\n\n- *One* [two](a)\n',
+        f'---\ntitle: "Port"\ndate: 2024-03-01\n---\n# Port\n\n{PROSE}\n\n- *One* [two](a)\n',
         _articles("a.md"),
     ),
     "html": Parser(_PAGE, _articles("a.html")),
