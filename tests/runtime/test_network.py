@@ -179,6 +179,7 @@ def test_a_visitor_cannot_choose_their_address(school):
     def guess(source, claim):
         form = {"username": "somebody", "password": "wrong"}
         spellings = ["X__Forwarded__For", "X_Forwarded_For", "X__Forwarded_For", "X__Real__IP"]
+        spellings += ["Z1", "Z2", "Z3", "Z4"]  # Granian moves the last few headers to the front.
         claims = dict.fromkeys(spellings, f"192.0.2.{claim}")
         return ask(school.proxy(source), "/sign-in/", form, Origin=school.url, **claims).status
 
