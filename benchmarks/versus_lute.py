@@ -152,11 +152,15 @@ def running_lute(folder: Path) -> Iterator[int]:
     python, port = python_with(LUTE, folder / "venv"), free_port()
     (folder / "config.yml").write_text(f"ENV: prod\nDBNAME: lute.db\nDATAPATH: {folder / 'data'}\n")
     command = [str(python), "-m", "lute.main", "--local", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+    log = folder / "output"  # Lute warns whenever two clients open a page together.
+    with (
+        log.open("w") as out,
+        subprocess.Popen(command, cwd=folder, stdout=out, stderr=out) as server,
+    ):
         try:
             while not is_listening(port):
                 if server.poll() is not None:
-                    raise RuntimeError("Lute did not start.")
+                    raise RuntimeError(f"Lute did not start: {log.read_text()}")
                 time.sleep(0.2)
             yield port
         finally:

@@ -4,8 +4,13 @@ import os
 import tempfile
 import uuid
 
-for name in ("DATABASE_URL", "BROKER_URL", "CELERY_BROKER_URL", "READASSIST_PRIVATE_HOSTS"):
-    os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith("READASSIST_") or name in (
+        "DATABASE_URL",
+        "BROKER_URL",
+        "CELERY_BROKER_URL",
+    ):
+        del os.environ[name]
 os.environ["READASSIST_HOME"] = f"{tempfile.gettempdir()}/readassist-tests-{uuid.uuid4().hex}"
 
 from readassist.settings import *  # noqa: E402, F403

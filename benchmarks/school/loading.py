@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -40,7 +41,7 @@ def under_load(site: Site, locust: Path, seconds: int, *, whole_page: bool) -> d
         ]
         env = os.environ | {"SCHOOL_PLAN": "plan.json"}
         arguments = list(map(str, command))
-        with subprocess.Popen(arguments, cwd=folder, env=env, stdout=subprocess.DEVNULL) as running:
+        with subprocess.Popen(arguments, cwd=folder, env=env, stdout=sys.stderr) as running:
             time.sleep(ramp)
             machine = _watch(site, running)
         with Path(folder, "out_stats.csv").open() as table:

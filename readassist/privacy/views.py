@@ -9,12 +9,14 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from readassist.accounts.access import signed_in
 from readassist.accounts.forms import OwnPasswordForm
+from readassist.limits import rates
 from readassist.privacy.download import write_data
 from readassist.privacy.erasure import classes_that_would_go, erase
 
 
 @require_GET
 def download_data(request: HttpRequest) -> FileResponse:
+    rates.OWN_DATA.spend(request.user.pk)
     file = TemporaryFile()  # noqa: SIM115 - The response closes it.
     write_data(signed_in(request), file)
     file.seek(0)

@@ -2,6 +2,8 @@
 
 import gc
 import os
+import resource
+import shutil
 import socket
 from importlib import import_module
 from typing import Any
@@ -16,6 +18,8 @@ from readassist.runtime import database, network, processes
 from readassist.runtime.errors import StartupError
 
 MAX_PROCESSES = 4  # Their pools and the workers' stay well inside Postgres's 100 connections.
+# For each process. A browser keeps idle ones open, and past this a new one would have to wait.
+MAX_CONNECTIONS, _OTHER_FILES = 8000, 200
 
 
 def nearby(host: str) -> str:
@@ -46,6 +50,7 @@ def run_web_server(host: str, port: int) -> None:
     check_port_is_free(host, port)
     # Without `clear`, files older than the collected ones are skipped, as after a downgrade.
     call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+    shutil.rmtree(settings.METRICS_FOLDER, ignore_errors=True)
     database.disconnect()  # Connections cannot be shared with the forked processes.
     processes.bind_children()
     server = Granian(
@@ -57,10 +62,20 @@ def run_web_server(host: str, port: int) -> None:
         websockets=False,
         workers=min(os.cpu_count() or 1, MAX_PROCESSES),
         blocking_threads=settings.WEB_THREADS,
+        backpressure=_room_for_connections(),
         workers_kill_timeout=processes.GRACE_SECONDS - 2,
         log_level=LogLevels.error,
     )
     server.serve(target_loader=_load)
+
+
+def _room_for_connections() -> int:
+    """Each is an open file, of which a process may usually have only 1,024 until it asks."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MAX_CONNECTIONS + _OTHER_FILES
+    allowed = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return allowed - _OTHER_FILES
 
 
 def _load(module: str) -> Any:
