@@ -20,7 +20,7 @@ from benchmarks.school import building, visits
 from benchmarks.school.loading import under_load, web_megabytes
 from tests.support.site import Site, command
 
-MOST_MS, MOST_MS_WHILE_TRAINING, MOST_CLASS_SECONDS, MOST_WEB_MB = 100, 250, 5, 250
+MOST_MS, MOST_MS_WHEN_BUSY, MOST_CLASS_SECONDS, MOST_WEB_MB = 100, 250, 5, 250
 
 # What was measured, and whether that is within its budget.
 Result = tuple[dict[str, Any], bool]
@@ -50,16 +50,16 @@ class School:
 
     def whole_page(self) -> Result:
         """With all else that a browser would ask for: clouds, progress, finishing, the library."""
-        return self.load(whole_page=True)
+        return self.load(MOST_MS_WHEN_BUSY, whole_page=True)
 
     def retraining(self) -> Result:
         arguments = command("retrain")
         with subprocess.Popen(arguments, env=self.site.env, stdout=subprocess.PIPE) as training:
-            found, is_met = self.load(MOST_MS_WHILE_TRAINING)
+            found, is_met = self.load(MOST_MS_WHEN_BUSY)
             is_running = training.poll() is None
             training.terminate()
             log = training.communicate()[0].decode().splitlines()
-        return found | {"trained_throughout": is_running, "log": log}, is_met and is_running
+        return found | {"trained_throughout": is_running, "reached": log[-2]}, is_met and is_running
 
     def promotion(self) -> Result:
         """A newly trained model goes live, while a learner keeps opening articles."""

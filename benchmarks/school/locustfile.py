@@ -20,6 +20,7 @@ class Learner(FastHttpUser):
     def on_start(self) -> None:
         cookie = f"sessionid={PLAN['sessions'].pop()}; csrftoken={TOKEN}"
         self.headers = {"Cookie": cookie, "X-CSRFToken": TOKEN, "Accept-Encoding": "gzip"}
+        time.sleep(random.random())  # Locust starts a second's arrivals at one instant.
         self.open()
         self.next_article = time.monotonic() + random.uniform(0, ARTICLE_SECONDS)
         self.next_click = time.monotonic() + random.uniform(0, CLICK_SECONDS)

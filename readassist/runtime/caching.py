@@ -8,8 +8,8 @@ from cachetools import LRUCache, cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Of analysed text, that is about 150 news articles and 20 MB.
-MOST_TOKENS = 80_000
+# Of analysed text, that is about 100 news articles and 12 MB.
+MOST_TOKENS = 50_000
 
 
 def kept(

@@ -6,7 +6,8 @@ import signal
 import socket
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from celery import current_app
 from celery.apps.worker import Worker
@@ -45,7 +46,7 @@ def worker_for(queue: str) -> Iterator[None]:
 
 def run_worker(queue: str) -> None:
     """Run tasks one at a time in this process. Nothing forks, so CUDA is safe to use."""
-    os.nice(NICENESS[queue])
+    _give_way(NICENESS[queue])
     processes.bind_children()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
     # Celery objects to root on every start. Messages are JSON, which cannot carry code.
@@ -65,6 +66,14 @@ def run_worker(queue: str) -> None:
     worker.start()
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
+
+
+def _give_way(niceness: int) -> None:
+    """Linux may share the cores among sessions first, and then only a session's own value counts."""
+    os.nice(niceness)
+    if os.getsid(0) == os.getpid():
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 class _Worker(Worker):
