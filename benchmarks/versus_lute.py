@@ -78,7 +78,7 @@ class Lute:
     ) -> tuple[str, str]:
         connection = over or HTTPConnection("127.0.0.1", self.port)
         headers = {"Content-Type": "application/x-www-form-urlencoded"} if form else {}
-        connection.request("POST" if form else "GET", path, form and urlencode(form), headers)
+        connection.request("POST" if form else "GET", path, urlencode(form or {}) or None, headers)
         response = connection.getresponse()
         if response.status != (302 if form else 200):
             raise RuntimeError(f"Lute answered {path} with {response.status}")

@@ -68,7 +68,7 @@ class School:
         from readassist.scoring.models import ModelVersion
 
         model = versions.store(versions.built_in_model("default"), None)
-        start, seconds, visitor = time.monotonic(), {}, User.objects.order_by("pk")[1]
+        start, seconds, visitor = time.monotonic(), dict[str, int](), User.objects.order_by("pk")[1]
         arguments, slowest = command("activate_model", model.pk), 0.0
         with subprocess.Popen(arguments, env=self.site.env, stdout=subprocess.DEVNULL) as rollout:
             while rollout.poll() is None:

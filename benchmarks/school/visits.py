@@ -44,7 +44,7 @@ def class_arrives(site: Site) -> float:
     article = random.choice(Article.objects.filter(current_version__word_count__range=(570, 650)))
 
     def arrive(name: str) -> None:
-        visitor, loaded = Visitor(site.port, ""), set()
+        visitor, loaded = Visitor(site.port, ""), set[str]()
 
         def visit(address: str) -> str:
             page = visitor.fetch(address, [])

@@ -69,7 +69,7 @@ def run_worker(queue: str) -> None:
 
 
 def _give_way(niceness: int) -> None:
-    """Linux may share the cores among sessions first, and then only a session's own value counts."""
+    """Linux may share the cores among sessions first, by a niceness that each has of its own."""
     os.nice(niceness)
     if os.getsid(0) == os.getpid():
         with suppress(OSError):
