@@ -1,5 +1,6 @@
 """The state of each part of the site, for `readassist doctor` and the status page."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from datetime import timedelta
@@ -12,7 +13,9 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from readassist.backups.kept import last_backup
+from readassist.backups import kept
+from readassist.backups.errors import BackupError
+from readassist.backups.models import Latest, Reason
 from readassist.runtime import crashes, presence, queue
 from readassist.runtime.models import Unfinished
 from readassist.scoring import scorer
@@ -120,7 +123,23 @@ def _disk() -> Finding:
 
 
 def _backup() -> Finding:
-    if (at := last_backup()) is None:
-        return Finding("Last backup", "warning", "There has been none.")
-    text = f"{at:%Y-%m-%d %H:%M} UTC, {timesince(at)} ago."
-    return Finding("Last backup", "warning" if timezone.now() - at > OLD_BACKUP else "fine", text)
+    """One that was made by hand must not hide that the daily ones fail."""
+    last = kept.last_backup()
+    text = f"{last:%Y-%m-%d %H:%M} UTC, {timesince(last)} ago." if last else "There has been none."
+    if not kept.are_on():
+        is_recent = last and timezone.now() - last < OLD_BACKUP
+        return Finding(
+            "Last backup", "fine" if is_recent else "warning", f"{text} Automatic ones are off."
+        )
+    try:
+        folder = kept.folder()
+    except BackupError as error:
+        return Finding("Last backup", "problem", f"{text} {error}")
+    if not os.access(next(filter(os.path.exists, (folder, *folder.parents))), os.W_OK):
+        return Finding("Last backup", "problem", f"{text} This machine cannot write to {folder}.")
+    if not Latest.objects.filter(
+        reason=Reason.DAILY, made_at__gt=timezone.now() - OLD_BACKUP
+    ).exists():
+        advice = "The daily one is due, and comes within five minutes of a start unless it fails."
+        return Finding("Last backup", "warning", f"{text} {advice}")
+    return Finding("Last backup", "fine", text)

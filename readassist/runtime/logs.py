@@ -24,6 +24,8 @@ def fields_of(record: logging.LogRecord) -> dict[str, Any]:
         "process": record.process,
         "message": record.getMessage(),
     }
+    if record.name == "django.security.DisallowedHost":
+        return fields | {"message": "A request named a host that is not in READASSIST_URL"}
     if request := getattr(record, "request", None):
         route = f"/{request.resolver_match.route}" if request.resolver_match else "a request"
         status = getattr(record, "status_code", 500)

@@ -1,12 +1,11 @@
 import re
 
-from readassist.research.export import site_records
-
 from readassist.accounts.models import User
 from readassist.classrooms.management.commands import demo
 from readassist.classrooms.models import Classroom
 from readassist.library.importers.samples import FOLDER
 from readassist.reading.models import Event, Reading
+from readassist.research.selection import releasable
 from readassist.training.jobs import new_clicks
 from readassist.training.snapshot import take_snapshot
 from tests.dictionary.fixtures import load_words
@@ -45,7 +44,7 @@ def test_the_demo_is_full_labelled_and_kept_from_research(
     Reading.objects.update(under_16=False)
     clock(hours=1)
     assert Event.objects.lookups().count() > 500
-    assert list(site_records(filtered=False)) == []
+    assert not releasable().exists()
     snapshot = take_snapshot(None)
     assert [each.user_id for each in snapshot.train + snapshot.held_back] == [learner.research_id]
     assert new_clicks() == 1

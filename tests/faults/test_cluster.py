@@ -71,7 +71,7 @@ def test_a_promotion_and_an_export_outlast_a_killed_worker(machine, s3, tmp_path
     crowd.check_log(sql)
     assert crowd.failures == []
 
-    operator.run("shell", input=FIVE_READ).check_returncode()
+    webs[0].run("shell", input=FIVE_READ).check_returncode()
     head = Browser(ports, "researcher")
     sql("UPDATE accounts_user SET role = 'administrator' WHERE username = 'researcher' RETURNING 1")
     assert head.ask("/research/", {"level": "B1"})[0] == 302

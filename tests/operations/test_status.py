@@ -3,8 +3,11 @@ from collections import namedtuple
 import pytest
 from django.utils import timezone
 
+from readassist.backups import kept
+from readassist.backups.models import Reason
 from readassist.operations import findings
 from readassist.runtime import locks, presence
+from readassist.runtime.logs import Plain
 from readassist.runtime.models import Unfinished
 from tests.support.log import as_text, make_user, signed_in
 
@@ -51,3 +54,17 @@ def test_metrics_need_their_token(client, learner, settings):
     assert client.get("/metrics", headers={"Authorization": "Bearer no"}).status_code == 401
     answer = client.get("/metrics", headers={"Authorization": f"Bearer {settings.METRICS_TOKEN}"})
     assert "readassist_unscored_texts 0.0" in answer.text
+
+
+def test_a_backup_by_hand_does_not_hide_that_the_daily_ones_fail(page, monkeypatch):
+    kept.record(Reason.MANUAL, timezone.now())
+    assert "The daily one is due" in page()
+    kept.record(Reason.DAILY, timezone.now())
+    assert "Last backup fine" in page()
+    monkeypatch.setenv(kept.VARIABLE, "not/a/whole/path")
+    assert "Last backup problem" in page()
+
+
+def test_another_host_name_gets_a_hint(client, caplog):
+    assert "READASSIST_URL" in client.get("/", headers={"Host": "other.example"}).text
+    assert "READASSIST_URL" in Plain().format(caplog.records[0])

@@ -39,6 +39,7 @@ NO_MIGRATION = {
     "showmigrations",
     "sqlmigrate",
 }
+NOT_FOR_US = "createsuperuser"
 
 
 def run(arguments: list[str]) -> None:
@@ -51,6 +52,8 @@ def run(arguments: list[str]) -> None:
 
 class Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
+        if subcommand == NOT_FOR_US:
+            sys.exit("Error: Until the site has an administrator, `serve` prints a link for one.")
         command = super().fetch_command(subcommand)
         # `execute` runs after the arguments are parsed, so --help and typos start nothing.
         command.execute = partial(_execute, subcommand, command.execute)  # type: ignore[method-assign]
@@ -60,6 +63,7 @@ class Utility(ManagementUtility):
         if commands_only:
             return super().main_help_text(commands_only)
         apps = dict(sorted(get_commands().items()))
+        apps.pop(NOT_FOR_US, None)
         ours = {
             name: load_command_class(app, name).help.partition("\n")[0]
             for name, app in apps.items()

@@ -13,4 +13,4 @@ class ProbeConfig(AppConfig):
 def greet(base_url, say, **kwargs):
     from django.contrib.contenttypes.models import ContentType
 
-    say(f"Starting {base_url} with {ContentType.objects.count()} migrated model")
+    say(f"Starting {base_url} with {ContentType.objects.count()} migrated models")

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from readassist.backups.automatic import back_up_if_due
+from readassist.backups.errors import BackupError
 
 
 class Command(BaseCommand):
@@ -10,4 +11,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
-        back_up_if_due()
+        try:
+            back_up_if_due()
+        except BackupError as error:
+            raise BackupError(f"The daily backup failed. {error}") from error
