@@ -1,7 +1,7 @@
 """A whole school on this machine: python -m benchmarks.school DATA
 
 DATA holds wikinews/ and glosses/. It prints a JSON line for each part, and exits with 1 if any is
-over its budget. The full site takes about 5 GB of disk.
+over its budget. The full site takes about 6 GB of disk.
 """
 
 import argparse
