@@ -62,7 +62,7 @@ class School:
         return found | {"trained_throughout": is_running, "reached": log[-2]}, is_met and is_running
 
     def promotion(self) -> Result:
-        """A newly trained model goes live, while a learner keeps opening articles."""
+        """A new version goes live, while a learner keeps opening articles."""
         from readassist.accounts.models import User
         from readassist.scoring import scorer, versions
         from readassist.scoring.models import ModelVersion

@@ -56,6 +56,8 @@ def score_next(model: ModelVersion, pending: QuerySet[ArticleVersion]) -> int:
         if batch := list(free[: batch_size(model)]):
             versions.load(model)  # A failure here is no text's fault.
             _score_the_sound(model, batch)
+    if len(batch) > 1 and all((model.pk, version.pk) in _broken for version in batch):
+        raise InputError(f"{model} failed on {len(batch)} texts in a row; the log has the cause")
     return len(batch)
 
 

@@ -31,7 +31,7 @@ def retrain(site):
 def test_a_kill_then_two_at_once_then_a_damaged_file(site, tmp_path):
     sql = queries_on(site)
     with retrain(site) as interrupted:
-        assert any("Fitting trees" in line for line in interrupted.stdout)
+        assert any("Training words" in line for line in interrupted.stdout)
         worker = site.children()["training"]
         job_processes = worker.children(recursive=True)
         worker.kill()

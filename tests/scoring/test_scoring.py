@@ -93,3 +93,13 @@ def test_a_text_that_breaks_the_model_holds_up_no_other(learner, command, monkey
         tasks.score_missing()
         session.execute("DELETE FROM runtime_unfinished")
     assert list(scorer.unscored(model)) == [texts[1]]
+
+
+def test_a_model_that_fails_on_every_text_does_not_go_live(learner, command, monkeypatch):
+    for number in range(2):
+        Reader(learner, make_article(f"Day {number}", f"It rained on day {number}."))
+    monkeypatch.setattr(scorer, "_broken", set())
+    monkeypatch.setattr(scorer, "score", lambda *_: 1 / 0)
+    with pytest.raises(InputError, match="2 texts in a row"):
+        command("activate_model", "frequency")
+    assert versions.active_version().built_in == "default"

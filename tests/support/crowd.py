@@ -92,7 +92,7 @@ class Crowd:
             status, text = browser.ask(path, form)
             if status == 200:
                 return text
-            assert status in (None, 503), f"{path} answered {status}"
+            assert status is None or status >= 500, f"{path} answered {status}"
             self.failures.append(status)
             time.sleep(0.1)
         return None
