@@ -62,8 +62,8 @@ def _replace(backup: Backup, say: Say, *, safety: bool) -> None:
             outcome = _replace_tables(session, backup, say)
     if any(outcome):
         say(
-            f"Deleted {outcome.accounts} accounts again, withdrew {outcome.consents} research "
-            f"consents again, and revoked {outcome.keys} tokens and invitations again."
+            f"Accounts deleted again: {outcome.accounts}. Consents withdrawn again: "
+            f"{outcome.consents}. Tokens and invitations revoked again: {outcome.keys}."
         )
 
 

@@ -94,8 +94,8 @@ def test_nothing_erased_or_withdrawn_comes_back_restore_after_restore(first_site
     assert research_id not in str([*Erasure.objects.values(), *Withdrawal.objects.values()])
 
     # The first knows neither of those who joined later, and the second has them again.
-    assert "Deleted 2 accounts again, withdrew 2 research" in over(FIRST)
-    assert "Deleted 3 accounts again, withdrew 3 research" in over(second)
+    assert "deleted again: 2. Consents withdrawn again: 2." in over(FIRST)
+    assert "deleted again: 3. Consents withdrawn again: 3." in over(second)
 
     def check():
         assert names() == everyone - {"ana", "tom", "brief"}

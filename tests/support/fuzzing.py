@@ -7,6 +7,7 @@ import io
 import json
 import tempfile
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -19,7 +20,7 @@ from predictors.errors import InputError
 from predictors.text import analyse
 from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.classrooms.formats.roster import read_roster
-from readassist.dictionary import gloss_files
+from readassist.dictionary import gloss_files, wiktionary
 from readassist.library.importers.dates import parse_date
 from readassist.library.importers.feeds import read_feed
 from readassist.library.importers.files import read_articles
@@ -136,6 +137,21 @@ def _dlu(text):
         return [token for record in read_records(path) for token in record.tokens]
 
 
+def _wiktionary(text):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "entries").write_bytes(_bytes(text))
+        rows = list(wiktionary._rows(path))
+    return [each for row in rows for each in (row.key, row.text, row.senses()[0].definition)]
+
+
+def _bundle(checksums):
+    files = {"train.jsonl": _LINE.encode(), "SHA256SUMS": _bytes(checksums)}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        return [token for record in read_records(Path(folder)) for token in record.tokens]
+
+
 def _glosses(text):
     found = gloss_files.parse(_posted(text), "file")
     return [found.credit, *(word for words in found.words.values() for word in words)]
@@ -170,6 +186,8 @@ _READING = {
     "tokens": ["A", "boon", "."],
     "labels": [0, 1, -100],
 }
+_LINE = json.dumps(_READING) + "\n"
+_ENTRY = {"word": "boon", "pos": "noun", "senses": [{"glosses": ["A help."], "tags": ["rare"]}]}
 _ROSTER = [["Name", "Level", "First language"], ["Zoë Li", "B1", "Spanish"], ["Ali", "a2", "ar"]]
 _WORKBOOK = write_xlsx([Sheet("7B", _ROSTER[0], _ROSTER[1:])])
 _BOOK = documents.epub([f"<h1>Port</h1><p>{PROSE}</p>"])
@@ -216,7 +234,9 @@ PARSERS = {
         lambda text: [cell for row in read_list(_bytes(text)).rows for cell in row],
     ),
     "date": Parser("Fri, 21st March 2024 10:30", lambda text: [str(parse_date(text, None))]),
-    "dlu": Parser(json.dumps(_READING) + "\n", _dlu),
+    "dlu": Parser(_LINE, _dlu),
+    "bundle": Parser(f"{sha256(_LINE.encode()).hexdigest()}  train.jsonl\n", _bundle),
+    "wiktionary": Parser(json.dumps(_ENTRY) + "\n", _wiktionary),
     "dlu in two lines": Parser("Text A boon . ...\nLabels 0 1 -100 ...\n", _dlu),
     "glosses": Parser("# Wiktionary\tspa\turl\tCC BY\n02084071-n\tspa:lemma\tperro\n", _glosses),
     "dialogue": Parser(f"Ana: Hello! (waves)\nMr Li: {PROSE}\nAna: Why?\nMr Li: No.", _dialogue),
