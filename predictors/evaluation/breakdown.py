@@ -14,6 +14,7 @@ from predictors.evaluation.promotion import labels_and_learners, scores_as_shown
 from predictors.evaluation.report import chosen_threshold
 from predictors.lookup import LookupModel
 
+# A smaller group could give its members away.
 FEWEST_LEARNERS = 5
 # With fewer look-ups, or fewer words passed over, a rate is mostly noise.
 FEWEST_OF_A_LABEL = 10

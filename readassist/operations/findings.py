@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
@@ -38,8 +38,7 @@ def findings() -> Iterator[Finding]:
         yield _queue(name)
         yield _running(f"Workers: {name}", name, f"worker {name}")
     yield _running("Scheduler", presence.SCHEDULER, "scheduler")
-    checks: tuple[Callable[[], Finding], ...] = (_crashes, _model, _storage, _disk, _backup)
-    yield from (check() for check in checks)
+    yield from (_crashes(), _model(), _storage(), _disk(), _backup())
 
 
 def database_size() -> int:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from time import perf_counter
 from typing import Any
@@ -12,12 +12,11 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
 from readassist.backups.kept import last_backup
+from readassist.middleware import View
 from readassist.operations.findings import database_size
 from readassist.runtime import presence, queue
 from readassist.scoring import scorer
 from readassist.scoring.models import ModelVersion
-
-View = Callable[[HttpRequest], HttpResponse]
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 

@@ -12,13 +12,14 @@ from django.utils.translation import gettext as _
 from predictors.corpora.bundle import About, Credit
 from predictors.corpora.dlu import IGNORED, Record
 from predictors.errors import InputError
+from predictors.evaluation.breakdown import FEWEST_LEARNERS
 from readassist.accounts.models import User
 from readassist.library.models import Article, document_of
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
 from readassist.reading.replay import Outcome
 from readassist.research.models import Arm, Enrolment
-from readassist.research.selection import FEWEST_LEARNERS, Selection
+from readassist.research.selection import Selection
 from readassist.scoring.models import ModelVersion
 
 RARE_LANGUAGE = "unk"

@@ -13,8 +13,6 @@ from readassist.reading.models import Event, Kind, Reading, ReadingQuerySet
 
 # The DLU paper leaves out learners with fewer, who may not know that words can be clicked.
 MIN_CLICKS = 5
-# A smaller group could give its members away.
-FEWEST_LEARNERS = 5
 KINDS = ("article", "dialogue")
 
 

@@ -6,9 +6,8 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-import psycopg
 from celery import Task
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from readassist.runtime import locks
 
@@ -49,8 +48,5 @@ class GuardedTask(Task):
 
 def _commit(statement: str, *values: object) -> int:
     """Outside the caller's transaction, which a death would undo."""
-    try:
-        with locks.connect() as session:
-            return session.execute(statement, values).rowcount
-    except psycopg.OperationalError as error:
-        raise OperationalError(*error.args) from error
+    with connection.wrap_database_errors, locks.connect() as session:
+        return session.execute(statement, values).rowcount

@@ -26,17 +26,30 @@ def advisory_lock(name: str, *, wait: bool) -> Iterator[bool]:
                 session.execute("SELECT pg_advisory_unlock_all()")
 
 
-def is_locked(name: str) -> bool:
+def lock_for_transaction(name: str) -> None:
+    """Wait for a lock that lasts until the current transaction ends."""
     with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [f"readassist.{name}"])
+
+
+def is_locked(name: str) -> bool:
+    return bool(holders(name))
+
+
+def holders(name: str) -> list[str]:
+    """The application name of each connection that has the lock."""
+    with connection.cursor() as cursor:
+        # Within a transaction the list of connections is frozen, and the list of locks is not.
         cursor.execute(
             """
-            SELECT 1 FROM pg_locks JOIN pg_database ON pg_database.oid = database
-            WHERE locktype = 'advisory' AND granted AND datname = current_database()
-              AND classid = 0 AND objid = %s
+            SELECT coalesce(application_name, '') FROM pg_locks
+            JOIN pg_database ON pg_database.oid = database LEFT JOIN pg_stat_activity USING (pid)
+            WHERE locktype = 'advisory' AND granted AND pg_database.datname = current_database()
+              AND classid = 0 AND objid = %s ORDER BY 1
             """,
             [key(name)],
         )
-        return cursor.fetchone() is not None
+        return [each for (each,) in cursor.fetchall()]
 
 
 def connect() -> psycopg.Connection[Any]:

@@ -9,7 +9,6 @@ import time
 from contextlib import suppress
 
 import psycopg
-from django.db import connection
 
 from readassist.runtime import locks
 from readassist.runtime.backend.base import has_hung_up
@@ -23,22 +22,9 @@ def show(role: str) -> None:
     threading.Thread(target=_hold, args=[role], name="presence", daemon=True).start()
 
 
-def is_present(role: str) -> bool:
-    return locks.is_locked(_lock(role))
-
-
 def present(role: str) -> list[str]:
     """The machine and the device of each."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            SELECT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
-            WHERE locktype = 'advisory' AND granted AND datname = current_database()
-              AND classid = 0 AND objid = %s ORDER BY 1
-            """,
-            [locks.key(_lock(role))],
-        )
-        return [name for (name,) in cursor.fetchall()]
+    return locks.holders(_lock(role))
 
 
 def _hold(role: str) -> None:

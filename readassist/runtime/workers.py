@@ -24,7 +24,7 @@ NICENESS = {"short": 8, "training": 15}
 
 def worker_running(queue: str) -> bool:
     """Whether a worker on any machine, busy or idle, consumes the queue."""
-    return presence.is_present(queue)
+    return bool(presence.present(queue))
 
 
 @contextmanager

@@ -8,11 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from predictors.errors import InputError
 from predictors.lookup import LookupModel, load_model
+from readassist.runtime.locks import lock_for_transaction
 from readassist.scoring import storage
 from readassist.scoring.models import SHIPPED, ModelVersion
 
@@ -88,8 +89,7 @@ def _stored_model(folder: str) -> LookupModel:
 @transaction.atomic
 def activate(version: ModelVersion, *, instead_of: ModelVersion | None = None) -> bool:
     """Make a version the active one, unless `instead_of` is given and is no longer active."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('readassist.activation'))")
+    lock_for_transaction("activation")
     active = ModelVersion.objects.filter(is_active=True)
     if instead_of is not None and not active.filter(pk=instead_of.pk).exists():
         return False

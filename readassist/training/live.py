@@ -6,7 +6,7 @@ from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from predictors.arrays import Flags, Floats
@@ -14,12 +14,11 @@ from predictors.corpora.dlu import IGNORED
 from predictors.evaluation.breakdown import FEWEST_LEARNERS, figures
 from predictors.lookup.history import without_repeats
 from predictors.lookup.logistic import logit, sigmoid
-from readassist.library.models import Visibility
 from readassist.reading.evidence import observation
-from readassist.reading.models import Event, Reading
+from readassist.reading.models import Reading
 from readassist.scoring.models import unpack
 from readassist.scoring.serving import Served
-from readassist.training.snapshot import SETTLING_TIME
+from readassist.training.snapshot import settled_readings
 
 # For each unit: its days, and how many weeks are shown.
 UNITS = {"day": (1, 3), "week": (7, 12)}
@@ -90,11 +89,9 @@ def _period(model: Served, first: date, days: int) -> Period:
     start = datetime.combine(first, time(), UTC)
     within = Q(started_at__gte=start, started_at__lt=start + timedelta(days=days))
     ids, is_sample = _sample(within)
-    recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
     rows = (
-        Reading.objects.real_first_readings()
-        .filter(within, pk__in=ids, model=model.pk, article__visibility=Visibility.PUBLIC)
-        .filter(Q(finished_at__isnull=False) | ~Exists(recent), evidence__isnull=False)
+        settled_readings()
+        .filter(within, pk__in=ids, model=model.pk, evidence__isnull=False)
         .values_list(
             "learner", "scores", "evidence__labels", "evidence__lemmas", "evidence__highlighted"
         )

@@ -64,6 +64,13 @@ def take_snapshot(
     )
 
 
+def settled_readings() -> ReadingQuerySet:
+    """Those that models learn from and are judged on: real, first, public, and over."""
+    recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
+    public = Reading.objects.real_first_readings().filter(article__visibility=Visibility.PUBLIC)
+    return public.filter(Q(finished_at__isnull=False) | ~Exists(recent))
+
+
 def _capped(items: Iterable[tuple[Record, T]], most: int) -> Iterator[tuple[Record, T]]:
     labels = 0
     for item in items:
@@ -78,12 +85,7 @@ def _site_sample() -> list[tuple[Record, datetime]]:
 
     Half of the cap goes to the newest. The rest is drawn by whole learners from before them.
     """
-    recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
-    readings = (
-        Reading.objects.real_first_readings()
-        .filter(article__visibility=Visibility.PUBLIC)
-        .filter(Q(finished_at__isnull=False) | ~Exists(recent))
-    )
+    readings = settled_readings()
     sample = list(_capped(_evidence(readings.order_by("-started_at")), MAX_LABELS // 2))
     if sample:
         older = readings.filter(started_at__lt=sample[-1][1])

@@ -1,8 +1,9 @@
 """Starting a job from the models page."""
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from predictors.errors import InputError
+from readassist.runtime.locks import lock_for_transaction
 from readassist.runtime.queue import enqueue
 from readassist.training import tasks
 from readassist.training.models import Action, TrainingJob
@@ -13,8 +14,7 @@ MOST_WAITING = 3
 @transaction.atomic
 def start(action: Action, **fields: object) -> TrainingJob:
     """The new job, or the same one if it is already under way."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('readassist.jobs'))")
+    lock_for_transaction("jobs")
     alike = TrainingJob.objects.unfinished().filter(action=action)
     if same := alike.filter(**fields).first():
         return same

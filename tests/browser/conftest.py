@@ -1,12 +1,11 @@
 import json
 import os
 
-import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from readassist.runtime import home
 from tests.support.browser import chromium, chromium_path
+from tests.support.crowd import queries_on
 from tests.support.log import BODY, TITLE
 from tests.support.site import Site
 
@@ -35,9 +34,7 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def sql(site):
-    socket = str(home.socket_folder(site.home))
-    with psycopg.connect(host=socket, dbname="postgres", user="readassist", autocommit=True) as db:
-        yield lambda query, *values: db.execute(query, values).fetchall()
+    return queries_on(site)
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ from django.utils import timezone
 from readassist.backups import kept
 from readassist.backups.models import Reason
 from readassist.operations import findings
-from readassist.runtime import locks, presence
+from readassist.runtime import locks
 from readassist.runtime.logs import Plain
 from readassist.runtime.models import Unfinished
+from readassist.runtime.workers import worker_running
 from tests.support.log import as_text, make_user, signed_in
 
 Usage = namedtuple("Usage", "total used free")
@@ -24,7 +25,7 @@ def test_it_names_each_worker_and_what_is_missing(page, command):
     with locks.connect() as session:
         session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key("worker:training")])
         session.execute("SET application_name = 'lab (A GPU)'")
-        assert presence.is_present("training")
+        assert worker_running("training")
         said = page()
     assert "Workers: training fine 1 running, on lab (A GPU)" in said
     assert "Workers: short problem None is running" in said

@@ -9,9 +9,10 @@ from django.db.models import Count, OuterRef, Q, Subquery, Sum
 from django.utils.translation import gettext as _
 from fsrs import Rating
 
+from predictors.evaluation.breakdown import FEWEST_LEARNERS
 from readassist.reading.models import Event, ReadingQuerySet
 from readassist.research.models import Arm, Study
-from readassist.research.selection import FEWEST_LEARNERS, releasable
+from readassist.research.selection import releasable
 from readassist.research.studies.estimates import Estimate, difference, mean_of
 from readassist.vocabulary.models import Meeting, Review
 
