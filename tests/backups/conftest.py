@@ -1,5 +1,4 @@
 import sys
-from functools import _lru_cache_wrapper
 
 import pytest
 
@@ -39,5 +38,5 @@ def forget_cached_rows():
     for name, module in list(sys.modules.items()):
         if name.startswith("readassist."):
             for value in list(vars(module).values()):
-                if type(value) is _lru_cache_wrapper and value.__module__ == name:
+                if hasattr(type(value), "cache_clear") and value.__module__ == name:
                     value.cache_clear()
