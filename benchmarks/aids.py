@@ -5,15 +5,13 @@ python -m benchmarks.aids DATA, where DATA holds wikinews/. Exits with 1 over th
 
 import argparse
 import json
-import os
 import statistics
 import sys
 import time
 from pathlib import Path
 from typing import Any
 
-import django
-
+from benchmarks.harness.sites import attach
 from tests.support.site import Site
 
 MOST_SECONDS = 5.0
@@ -81,9 +79,7 @@ def main() -> None:
     site = Site(env={"READASSIST_ENCODER": "on"})
     site.run("prepare", site.url).check_returncode()
     site.run("import_articles", news).check_returncode()
-    os.environ.clear()
-    os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
-    django.setup()
+    attach(site)
     from readassist.runtime.postgres import EmbeddedPostgres
 
     with EmbeddedPostgres(site.home).in_use():

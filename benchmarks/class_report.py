@@ -6,7 +6,6 @@ look-ups. Exits with 1 if a report's median is over budget.
 
 import argparse
 import json
-import os
 import statistics
 import sys
 import uuid
@@ -14,9 +13,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import django
 import numpy as np
 
+from benchmarks.harness.sites import attach
 from benchmarks.harness.visitor import Timing, Visitor
 from tests.support.site import Site
 
@@ -139,10 +138,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     news = parser.parse_args().data / "wikinews"
     with Site() as site:
-        os.environ.clear()
-        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
         site.run("import_articles", news).check_returncode()
-        django.setup()
+        attach(site)
         result = measure(site, build_class())
     print(json.dumps(result))
     sys.exit(any(result[name]["median"] > MOST_MS for name in REPORTS))

@@ -6,7 +6,6 @@ starting a worker, the snapshot, training, judging, storing and rescoring.
 
 import argparse
 import json
-import os
 import subprocess
 import time
 import uuid
@@ -16,10 +15,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import django
 import numpy as np
 import psutil
 
+from benchmarks.harness.sites import attach
 from benchmarks.simulated_learners import click_chances, people, true_difficulty, unknown_words
 from tests.support.site import Site, command
 
@@ -91,9 +90,7 @@ def main() -> None:
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10], help="sizes, in DLUs")
     arguments = parser.parse_args()
     site = Site()
-    os.environ.clear()
-    os.environ.update(site.env, DJANGO_SETTINGS_MODULE="readassist.settings")
-    django.setup()
+    attach(site)
     from readassist.runtime import database
 
     with database.available():
