@@ -56,3 +56,11 @@ def test_a_kill_then_two_at_once_then_a_damaged_file(site, tmp_path):
     assert (status, "curbed" in page, sql(UNSCORED)) == (200, True, [(1,)])
     examined = site.run("doctor")
     assert (examined.returncode, weights.name in examined.stdout) == (1, True), examined.stdout
+
+
+def test_two_at_once_on_a_stopped_site_both_finish(tmp_path):
+    site, pool = Site(), write_simulated(tmp_path / "pool.jsonl", learners=100)
+    site.run("import_dlu", pool, "--dataset", "pool").check_returncode()
+    with retrain(site) as first, retrain(site) as second:
+        outputs = [each.communicate()[0] for each in (first, second)]
+    assert (first.returncode, second.returncode) == (0, 0), outputs

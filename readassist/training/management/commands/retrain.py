@@ -11,6 +11,7 @@ from predictors.commands import training_options
 from predictors.errors import InputError
 from predictors.lookup import KINDS
 from predictors.lookup.training import check_options
+from readassist.runtime.locks import advisory_lock
 from readassist.runtime.workers import worker_for, worker_running
 from readassist.training import jobs, tasks
 from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
@@ -41,7 +42,12 @@ class Command(BaseCommand):
         jobs.fail_abandoned()
         if TrainingJob.objects.unfinished().exists():
             self.stdout.write("An earlier job comes first.")
-        job = TrainingJob.objects.create(kind=model or "", options=_for_worker(options), keep=keep)
+        # One command at a time, or the first to end would stop its worker under the other's job.
+        with advisory_lock("retrain-command", wait=True):
+            fields = {"kind": model or "", "options": _for_worker(options), "keep": keep}
+            self._see_through(TrainingJob.objects.create(**fields))
+
+    def _see_through(self, job: TrainingJob) -> None:
         self.shown = 0
         try:
             # Should the worker go away, another is started. A job sent twice runs once.
