@@ -66,7 +66,8 @@ class EmbeddedPostgres:
     def in_use(self) -> Iterator[None]:
         """Start the server if need be, and stop it afterwards unless another process uses it."""
         home.create(self._home)
-        self._folder.mkdir(mode=0o711, exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        self._launcher.admit_server_only(self._folder)
         with ExitStack() as stack:
             stack.callback(self._stop_if_unused)
             stack.enter_context(filelocks.shared(self._users))
@@ -114,7 +115,7 @@ class EmbeddedPostgres:
         """Build the cluster beside its place, so that an interruption leaves no half of one."""
         draft = self._folder / "draft"
         shutil.rmtree(draft, ignore_errors=True)
-        self._launcher.make_private_folder(draft)
+        draft.mkdir(mode=0o700)
         with self._run("initdb", draft, INITDB_OPTIONS, log) as initdb:
             if initdb.wait():
                 raise self._failure("could not create its database")
