@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from predictors.corpora.bundle.about import About, Credit
 from predictors.corpora.bundle.figure import TITLE, lookup_shares, percent
 from predictors.corpora.bundle.markdown import link, plain, table
-from predictors.corpora.bundle.splits import SPLITS, split_of
+from predictors.corpora.bundle.splits import SPLITS
 from predictors.corpora.bundle.tables import LEVELS, tables
 from predictors.corpora.bundle.tally import LEVEL_FIELDS, Tally
 from predictors.corpora.layouts.checksums import CHECKSUMS
@@ -34,7 +34,8 @@ The words that learners of English looked up while they read, labelled as in the
 Look-Up (DLU) task. A row is one reading of one document by one learner.
 
 Documents go to train, dev and test, about 80/10/10, by a hash of their id. A document keeps its
-split in every bundle from the same site. A learner can be in several splits.
+split in every bundle from the same site, except that a copy of an earlier document's text goes
+where that went. A learner can be in several splits.
 
 | file | holds |
 | --- | --- |
@@ -119,7 +120,7 @@ def _credits(tally: Tally, about: About) -> list[str]:
     rows = [
         [
             plain(doc_id),
-            split_of(doc_id),
+            ", ".join(split for split in SPLITS if doc_id in tally.parts[split].documents),
             plain(credit.title),
             plain(credit.source),
             f"{credit.published:%Y-%m-%d}" if credit.published else "",

@@ -6,7 +6,7 @@ from pathlib import Path
 from predictors.corpora.bundle.about import About
 from predictors.corpora.bundle.card import CARD, FIGURE, card
 from predictors.corpora.bundle.figure import figure
-from predictors.corpora.bundle.splits import SPLITS, split_of
+from predictors.corpora.bundle.splits import SPLITS, Splitter
 from predictors.corpora.bundle.tally import Tally
 from predictors.corpora.dlu import Record
 from predictors.corpora.layouts.checksums import CHECKSUMS, checksum, format_checksums
@@ -18,7 +18,7 @@ def write_bundle(records: Iterable[Record], folder: Path, about: About) -> int:
     # Here, since web processes import this package and should not load pyarrow.
     from predictors.corpora.bundle.columns import COLUMNS, ParquetFile
 
-    tally = Tally()
+    tally, splitter = Tally(), Splitter()
     with ExitStack() as stack:
         files = {
             split: (
@@ -29,7 +29,7 @@ def write_bundle(records: Iterable[Record], folder: Path, about: About) -> int:
             for split in SPLITS
         }
         for record in records:
-            split = split_of(record.doc_id)
+            split = splitter.place(record.doc_id, record.tokens)
             json_lines, parquet, two_line = files[split]
             line = _json_line(record, COLUMNS)
             json_lines.write(line)

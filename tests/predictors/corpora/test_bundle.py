@@ -161,3 +161,14 @@ def test_every_format_gives_back_what_was_written(tmp_path_factory, drawn):
         assert back.labels == ours.labels
         unspaced = ["".join("_" if c.isspace() else c for c in token) for token in ours.tokens]
         assert list(back.tokens) == [token or "_" for token in unspaced]
+
+
+def test_one_text_under_two_ids_lies_in_one_split(records, tmp_path):
+    original = next(record for record in records if split_of(record.doc_id) == "train")
+    other_id = next(record.doc_id for record in records if split_of(record.doc_id) == "test")
+    copy = replace(original, doc_id=other_id, user_id="another")
+    edited = replace(copy, tokens=("A", *copy.tokens[1:]))
+    folder = bundle_of([original, copy, edited], tmp_path / "bundle")
+    lines = [len((folder / f"{split}.jsonl").read_text().splitlines()) for split in SPLITS]
+    assert lines == [3, 0, 0]
+    assert f"| {other_id} | train |" in (folder / "README.md").read_text().replace("\\", "")

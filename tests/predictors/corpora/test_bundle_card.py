@@ -21,7 +21,7 @@ TRAIN, DEV = (
 
 
 def reading(user, doc, order, l1, chosen, estimated, labels):
-    return complete(Record(user, doc, order, l1, chosen, estimated, ("w",) * 4, labels))
+    return complete(Record(user, doc, order, l1, chosen, estimated, (doc,) * 4, labels))
 
 
 # Five speakers of Spanish, of whom one moves from A2 to B1; the later reading comes first.
