@@ -12,6 +12,7 @@ from predictors.complexity import COMPLEXITY
 from predictors.complexity.grading import cefr_level, difficulty, word_scores
 from predictors.complexity.interface import ComplexityModel
 from predictors.errors import InputError
+from predictors.lexicon.english import is_mostly_english
 from predictors.text import analyse, read_text
 
 MOST_MEGABYTES = 5
@@ -45,6 +46,8 @@ def _graded(model: ComplexityModel, path: Path, with_words: bool) -> dict[str, A
     scores = word_scores(model, document)
     if (found := difficulty(document, scores)) is None:
         raise InputError(f"{path} has no English words to grade.")
+    if not is_mostly_english(document):
+        raise InputError(f"{path} does not look like English, so a level would mean nothing.")
     line: dict[str, Any] = {"file": str(path), "difficulty": found, "cefr": cefr_level(found)}
     if with_words:
         scored = zip(document.tokens, scores.round(3).tolist(), strict=True)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from predictors.arrays import Floats
 from predictors.encoders.extra import needing_torch
-from predictors.lexicon import frequency, wordnet
-from predictors.lexicon.inflection import is_lemma
+from predictors.lexicon import frequency
+from predictors.lexicon.english import is_mostly_english, ordinary_words
+from predictors.summaries.negation import contradicts
 from predictors.summaries.overlap import overlaps
 from predictors.summaries.terms import rarity, sentences, spelling, terms
-from predictors.text import Document, Span, Token
+from predictors.text import Document, Span
 
 _WINDOW = 14
 # Otherwise a chance word would count in full where no sentence fits, as in an off-topic summary.
@@ -18,7 +19,6 @@ _WEAKEST_RIVAL = 0.4
 _MOST_RIVALS, _LONGEST_RIVAL = 40, 400
 # Words such as "the", "in" and "they" are this common, and make up about half of English prose.
 _GRAMMAR_ZIPF, _LEAST_GRAMMAR = 6.0, 0.15
-_FOREIGN_ZIPF, _MOST_FOREIGN = 4.5, 0.25
 
 
 class Band(NamedTuple):
@@ -40,11 +40,22 @@ def verdicts(points: Sequence[Span], summary: Document, encoder: bool) -> list[s
         return ["missed"] * len(points)
     if not _is_english_prose(summary):
         return ["unsure"] * len(points)
-    return [BANDS[encoder].verdict(score) for score in scores(points, summary, encoder)]
+    passages, found = _passages(summary), []
+    for point, matches in zip(points, _matches(points, summary, encoder), strict=True):
+        verdict = BANDS[encoder].verdict(matches.max())
+        is_denied = verdict == "covered" and contradicts(point, passages[matches.argmax()])
+        found.append("unsure" if is_denied else verdict)
+    return found
 
 
 def scores(points: Sequence[Span], summary: Document, encoder: bool) -> Floats:
-    """Each point's best match with a passage, cut where another sentence suits that better."""
+    """Each point's best match with a passage."""
+    best: Floats = _matches(points, summary, encoder).max(axis=1)
+    return best
+
+
+def _matches(points: Sequence[Span], summary: Document, encoder: bool) -> Floats:
+    """Each point's match with each passage, cut where another sentence suits that better."""
     sources, passages = [*points, *_rivals(points, summary)], _passages(summary)
     matches = overlaps(sources, passages)
     if encoder:
@@ -52,21 +63,15 @@ def scores(points: Sequence[Span], summary: Document, encoder: bool) -> Floats:
             from predictors.summaries.likeness import likenesses
         matches = (matches + likenesses(sources, passages)) / 2
     own = matches[: len(points)].clip(0)
-    best: Floats = (own * own / matches.max(axis=0).clip(_WEAKEST_RIVAL)).max(axis=1)
-    return best
+    cut: Floats = own * own / matches.max(axis=0).clip(_WEAKEST_RIVAL)
+    return cut
 
 
 def _is_english_prose(summary: Document) -> bool:
     """Scores mean nothing for a list of keywords, or for another language."""
-    words = [t for t in summary.tokens if t.is_word and t.pos != "NUM" and not t.is_name]
+    words = ordinary_words(summary)
     grammar = sum(not t.content and frequency.zipf(spelling(t)) >= _GRAMMAR_ZIPF for t in words)
-    foreign = sum(not _is_english(word) for word in words)
-    return grammar > _LEAST_GRAMMAR * len(words) and foreign <= _MOST_FOREIGN * len(words)
-
-
-def _is_english(word: Token) -> bool:
-    is_listed = any(is_lemma(word.lemma.lower(), pos) for pos in wordnet.FILE_SUFFIXES)
-    return is_listed or frequency.zipf(spelling(word)) >= _FOREIGN_ZIPF
+    return grammar > _LEAST_GRAMMAR * len(words) and is_mostly_english(summary)
 
 
 def _rivals(points: Sequence[Span], summary: Document) -> list[Span]:

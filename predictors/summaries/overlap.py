@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from predictors.arrays import Floats
+from predictors.arrays import Flags, Floats
 from predictors.lexicon import frequency, network
 from predictors.summaries.terms import rarity, spelling, terms
 from predictors.text import Span, Token
@@ -30,6 +30,12 @@ def overlaps(sources: Sequence[Span], passages: Sequence[Span]) -> Floats:
     found = np.array([matches[each.start : each.end].max(axis=0) for each in passages])
     shares: Floats = weights @ found.T / weights.sum(axis=1, keepdims=True)
     return shares
+
+
+def synonymous(written: Sequence[Token], source: Sequence[Token]) -> Flags:
+    """For each word of a summary and each of an article, whether they are one word or synonyms."""
+    found: Flags = (_matches(written, source) >= _SYNONYM) & [each.content for each in source]
+    return found
 
 
 def _weight(token: Token) -> float:

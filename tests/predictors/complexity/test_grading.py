@@ -80,3 +80,9 @@ def test_a_phrase_is_scored_too(model):
 @given(st.floats(-1, 2), st.floats(0, 1))
 def test_a_harder_text_never_gets_a_lower_level(value, more):
     assert LEVELS.index(cefr_level(value)) <= LEVELS.index(cefr_level(value + more))
+
+
+def test_another_language_gets_no_level(run, tmp_path):
+    (path := tmp_path / "a.txt").write_text("Los funcionarios frenaron las exportaciones de trigo.")
+    status, out, err = run("grade", path)
+    assert (status, out, "does not look like English" in err) == (1, "", True)

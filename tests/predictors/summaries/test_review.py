@@ -69,6 +69,32 @@ def test_the_encoder_sees_a_paraphrase_and_is_the_sense_models_copy():
     assert frozen_reader.cache_info().misses == loads
 
 
+STOLEN = "The famous painting was stolen from the museum on Monday."
+NOT_STOLEN = "The famous painting was not stolen from the museum on Monday."
+
+
+@pytest.mark.parametrize("encoder", [False, True])
+@pytest.mark.parametrize(
+    ("point", "summary", "expected"),
+    [
+        (STOLEN, "The painting was stolen from the museum.", "covered"),
+        (STOLEN, "The painting was not stolen from the museum.", "unsure"),
+        (STOLEN, "The famous painting was in the museum, but it was not stolen.", "unsure"),
+        (STOLEN, "The famous painting wasn’t stolen from the museum.", "unsure"),
+        (STOLEN, "They didnt steal the famous painting from the museum.", "unsure"),
+        (STOLEN, "Nobody stole the famous painting from the museum.", "unsure"),
+        (STOLEN, "Thieves failed to steal the famous painting from the museum.", "unsure"),
+        (STOLEN, "The painting was stolen from the museum, and I do not like it.", "covered"),
+        (STOLEN, "Not only the famous painting was stolen from the museum.", "covered"),
+        (NOT_STOLEN, "The painting was stolen from the museum.", "unsure"),
+        (NOT_STOLEN, "Nobody stole the famous painting from the museum.", "covered"),
+    ],
+)
+def test_the_opposite_of_a_point_is_not_ticked(point, summary, expected, encoder):
+    article = "\n\n".join([HEADLINE, point, FESTIVAL, REPAIRS])
+    assert verdicts(summary, article=article, encoder=encoder)[0] == expected
+
+
 def test_a_missing_encoder_is_reported(monkeypatch):
     monkeypatch.setitem(sys.modules, "predictors.summaries.likeness", None)
     with pytest.raises(EncoderUnavailable):
