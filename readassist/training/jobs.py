@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -30,8 +31,11 @@ def search_folder() -> Path:
     return checkpoints() / "search"
 
 
-def run(job_id: int) -> None:
-    """Safe to call twice. The child process gives back its memory and can be timed out."""
+def run(job_id: int, each_second: Callable[[], None] = lambda: None) -> None:
+    """Do a waiting job in a child process, which gives back its memory and can be timed out.
+
+    It is safe to call twice.
+    """
     with advisory_lock(_LEASE, wait=True):
         _fail_running()
         # A restart puts the job back to waiting.
@@ -39,9 +43,10 @@ def run(job_id: int) -> None:
             if job.restarts:
                 _clear_checkpoints()  # The stopped process may have written one more.
             command = [sys.executable, "-m", "readassist", "run_training_job", str(job_id)]
-            with subprocess.Popen([*command, str(job.attempt)]) as process:
+            # Checkpoints hold what was learned from the log, and the data folder may be open.
+            with subprocess.Popen([*command, str(job.attempt)], umask=0o077) as process:
                 try:
-                    cause = _watch(process, job)
+                    cause = _watch(process, job, each_second)
                 finally:
                     process.kill()
             shutil.rmtree(search_folder(), ignore_errors=True)
@@ -56,10 +61,13 @@ def _claim(job_id: int) -> TrainingJob | None:
     return job
 
 
-def _watch(process: "subprocess.Popen[bytes]", job: TrainingJob) -> str:
+def _watch(
+    process: "subprocess.Popen[bytes]", job: TrainingJob, each_second: Callable[[], None]
+) -> str:
     """Wait for the process, the time limit or a cancellation, and say which it was."""
     deadline = time.monotonic() + TIME_LIMIT.total_seconds()
     while TrainingJob.objects.running().filter(pk=job.pk).exists():
+        each_second()
         with suppress(subprocess.TimeoutExpired):
             code = process.wait(timeout=1)
             if code < 0 or code > 128:

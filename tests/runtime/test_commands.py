@@ -70,12 +70,6 @@ def test_a_killed_command_frees_its_lock_and_the_next_one_tidies_up(site):
     assert not site.postgres_is_running
 
 
-def test_a_worker_is_borrowed_and_given_back(site):
-    result = site.run("probe", "borrow", "training")
-    assert (result.stdout, result.stderr) == ("False\nTrue\n", "")
-    assert not site.postgres_is_running
-
-
 def test_a_home_that_is_a_file_is_named(tmp_path):
     (tmp_path / "home").touch()
     result = ProbeSite(tmp_path / "home").run("probe", "sql", "SELECT 1")

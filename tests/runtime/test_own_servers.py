@@ -25,7 +25,6 @@ def test_redis_carries_tasks_and_may_restart(database_url, redis):
         assert site.get("/send/note/lost") == 200
         assert time.monotonic() - started < 3
         assert site.run("probe", "send", 100).stderr.count("The queue is unreachable") == 1
-        assert "Cannot reach the task queue" in site.run("probe", "borrow", "short").stderr
 
         redis.start()
         site.probe("send", 1)

@@ -65,7 +65,6 @@ def test_a_port_in_use_is_refused_before_anything_starts(site):
 
 def test_commands_use_the_running_database_and_workers(site):
     assert eventually(lambda: site.probe("running", "training") == "True")
-    assert site.probe("borrow", "training") == "True\nTrue"
     result = site.run("probe", "send", 2)
     assert result.stderr == ""
     assert eventually(lambda: {"sent 0", "sent 1"} <= set(site.notes()))

@@ -3,11 +3,13 @@ import subprocess
 
 import psutil
 
+from readassist.runtime.postgres import EmbeddedPostgres
+from tests.support.crowd import queries_on
 from tests.support.simulation import write_simulated
 from tests.support.site import Site, command
 
 
-def test_retrain_brings_its_own_database_and_worker(tmp_path):
+def test_retrain_needs_no_running_site(tmp_path):
     site = Site()
     empty = site.run("retrain")
     assert (empty.returncode, empty.stderr) == (0, "")
@@ -32,3 +34,13 @@ def test_ctrl_c_cancels_the_job_on_the_sites_own_worker(tmp_path):
         assert b"nothing changed: it was interrupted" in retrain.communicate(timeout=90)[0]
         _, alive = psutil.wait_procs(training, timeout=30)
         assert training and not alive
+
+
+def test_the_command_takes_no_job_that_it_would_abandon():
+    site = Site()
+    start = "from readassist.training.starting import start; start('train', kind='words')"
+    site.run("shell", "-c", start).check_returncode()
+    with EmbeddedPostgres(site.home).in_use():
+        site.run("retrain").check_returncode()
+        jobs = queries_on(site)("SELECT action, status FROM training_trainingjob ORDER BY id")
+    assert jobs == [("train", "queued"), ("retrain", "too-little-data")]

@@ -11,8 +11,8 @@ from predictors.commands import training_options
 from predictors.errors import InputError
 from predictors.lookup import KINDS
 from predictors.lookup.training import check_options
-from readassist.runtime.locks import advisory_lock
-from readassist.runtime.workers import worker_for, worker_running
+from readassist.runtime import processes
+from readassist.runtime.workers import give_way, worker_running
 from readassist.training import jobs, tasks
 from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
 
@@ -40,21 +40,22 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(error) from None
         jobs.fail_abandoned()
-        if TrainingJob.objects.unfinished().exists():
+        earlier = TrainingJob.objects.unfinished()
+        if (earlier if worker_running("training") else earlier.running()).exists():
             self.stdout.write("An earlier job comes first.")
-        # One command at a time, or the first to end would stop its worker under the other's job.
-        with advisory_lock("retrain-command", wait=True):
-            fields = {"kind": model or "", "options": _for_worker(options), "keep": keep}
-            self._see_through(TrainingJob.objects.create(**fields))
+        fields = {"kind": model or "", "options": _for_worker(options), "keep": keep}
+        self._see_through(TrainingJob.objects.create(**fields))
 
     def _see_through(self, job: TrainingJob) -> None:
         self.shown = 0
         try:
-            # Should the worker go away, another is started. A job sent twice runs once.
+            # A job that is begun twice runs once.
             while job.finished_at is None:
-                with worker_for("training"):
+                if worker_running("training"):
                     tasks.train.delay(job.pk)
                     self._follow(job)
+                else:
+                    self._run_here(job)
         except OperationalError as error:
             job.fail(f"the queue cannot be reached ({error}).")
         finally:
@@ -62,6 +63,13 @@ class Command(BaseCommand):
             self._show_progress(job)
         if job.status == Status.FAILED:
             sys.exit(1)
+
+    def _run_here(self, job: TrainingJob) -> None:
+        """Do this job alone. A worker started for it would take others, and end under them."""
+        give_way("training")
+        processes.bind_children()
+        jobs.run(job.pk, each_second=lambda: self._show_progress(job))
+        self._show_progress(job)
 
     def _follow(self, job: TrainingJob) -> None:
         while job.finished_at is None and worker_running("training"):

@@ -6,7 +6,7 @@ from django.db import connection
 from predictors.errors import InputError
 from readassist.runtime.locks import advisory_lock
 from readassist.runtime.queue import enqueue
-from readassist.runtime.workers import worker_for, worker_running
+from readassist.runtime.workers import worker_running
 from tests.runtime.probe import tasks
 
 
@@ -34,11 +34,6 @@ class Command(BaseCommand):
 
     def train(self, seconds):
         enqueue(tasks.train, seconds)
-
-    def borrow(self, queue):
-        print(worker_running(queue))
-        with worker_for(queue):
-            print(worker_running(queue))
 
     def running(self, queue):
         print(worker_running(queue))
