@@ -9,41 +9,33 @@ from typing import Any
 
 import torch
 import transformers
-from accelerate.utils import patch_environment
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 from transformers.models.auto import modeling_auto
 
+from predictors.encoders import hub
 from predictors.errors import EncoderUnavailable, InputError
 from predictors.learning.folders import MANIFEST
 
 
 def read_backbone(name: str) -> tuple[Any, Any]:
     """The tokenizer, and the network with one output a piece and fused attention if it has it."""
-    try:
-        # Otherwise .bin weights start a thread that asks the hub to convert the publisher's copy.
-        with _quietly(), patch_environment(disable_safetensors_conversion="true"):
-            network = AutoModelForTokenClassification.from_pretrained(
-                name,
-                num_labels=1,
-                ignore_mismatched_sizes=True,
-                dtype=torch.float32,
-                # Some publishers have only .bin weights. Our own folders never hold any.
-                use_safetensors=True if Path(name, MANIFEST).exists() else None,
-                weights_only=True,
-                disable_mmap=True,  # the folder may be deleted or replaced while the model runs
-                trust_remote_code=False,
-                use_kernels=False,  # or a GPU fetches code from the hub, and fails offline
-            )
-            tokenizer = AutoTokenizer.from_pretrained(
-                name, trust_remote_code=False, split_special_tokens=True
-            )
-    # The hub, its HTTP client and the weight readers share no base class of error.
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise EncoderUnavailable(
-            f"Cannot load the encoder {name} ({cause}). Check the name, your access to it and the "
-            "connection to huggingface.co, or name a folder that holds it."
-        ) from error
+    with hub.explaining(f"Cannot load the encoder {name}"), _quietly():
+        folder = hub.locate(name)
+        network = AutoModelForTokenClassification.from_pretrained(
+            folder,
+            num_labels=1,
+            ignore_mismatched_sizes=True,
+            dtype=torch.float32,
+            # Some publishers have only .bin weights. Our own folders never hold any.
+            use_safetensors=True if (folder / MANIFEST).exists() else None,
+            weights_only=True,
+            disable_mmap=True,  # the folder may be deleted or replaced while the model runs
+            trust_remote_code=False,
+            use_kernels=False,  # or a GPU fetches code from the hub, and fails offline
+        )
+        tokenizer = AutoTokenizer.from_pretrained(
+            folder, trust_remote_code=False, split_special_tokens=True
+        )
     # Without its files, transformers makes a tokenizer that knows the special tokens alone.
     if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise EncoderUnavailable(

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from predictors.encoders import hub
 from predictors.errors import EncoderUnavailable, InputError
 from predictors.lookup.prompted_text import Chat
 
@@ -30,27 +31,22 @@ def answer(name: str, answer_tokens: int, chats: Sequence[Chat]) -> list[str]:
 def load(name: str) -> tuple[Any, Any]:
     """The tokenizer and the network, spread over the GPUs if there are any."""
     on_gpu = torch.cuda.is_available()
-    try:
+    remedy = "name an instruct model with --encoder, or use an endpoint"
+    with hub.explaining(f"Cannot load the model {name}", remedy):
+        folder = hub.locate(name)
         tokenizer = AutoTokenizer.from_pretrained(
-            name, padding_side="left", trust_remote_code=False
+            folder, padding_side="left", trust_remote_code=False
         )
         if not tokenizer.chat_template:
             raise ValueError("it has no chat template, so it is not instruction-tuned")
         network: Any = AutoModelForCausalLM.from_pretrained(
-            name,
+            folder,
             dtype="auto",
             device_map="auto" if on_gpu else None,
             use_safetensors=True,
             trust_remote_code=False,
             use_kernels=False,  # or a GPU fetches code from the hub, and fails offline
         )
-    # The hub, its HTTP client and the weight readers share no base class of error.
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise EncoderUnavailable(
-            f"Cannot load the model {name} ({cause}). Check the name and the connection to "
-            "huggingface.co, name an instruct model with --encoder, or use an endpoint."
-        ) from error
     if not on_gpu and network.num_parameters() < _MOST_FLOAT32_WEIGHTS:
         network = network.float()
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token

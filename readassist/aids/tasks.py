@@ -23,6 +23,7 @@ _failed: set[tuple[int, str]] = set()
 
 @shared_task
 def prepare_pending() -> None:
+    toolkit.fetch_missing_encoders()
     wanted = toolkit.recipe_of(toolkit.wanted_sources())
     if not pending(wanted).exists():
         return

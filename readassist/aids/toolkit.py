@@ -3,7 +3,9 @@
 import logging
 import time
 from collections.abc import Mapping
+from datetime import timedelta
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,20 +16,24 @@ from predictors.complexity import COMPLEXITY
 from predictors.complexity.interface import ComplexityModel
 from predictors.contexts import CONTEXTS
 from predictors.contexts.interface import ContextModel
+from predictors.encoders import hub
 from predictors.errors import InputError
 from predictors.evaluation.workspace import fingerprint
 from predictors.learning.folders import MANIFEST
+from predictors.learning.schedule import SMALL_ENCODER
 from predictors.learning.tasks import SHIPPED, Task
 from predictors.senses import SENSES
 from predictors.senses.interface import SenseModel
 from readassist.aids.models import ChosenModel
 from readassist.dictionary.models import Edition
+from readassist.runtime.background import Background
 from readassist.scoring import storage
 
 TASKS: dict[str, Task[Any]] = {task.name: task for task in (COMPLEXITY, CONTEXTS, SENSES)}
 # Raise it when aids are made in another way, and the worker makes them all again.
 METHOD_VERSION = 1
 RETRY_SECONDS = 15 * 60
+DOWNLOAD_LIMIT = timedelta(hours=6)
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +54,8 @@ class Loaded(NamedTuple):
 
 _loaded: dict[str, Loaded] = {}
 _failures: dict[tuple[str, str], tuple[float, str]] = {}
+# By the encoder's name: when its download began, and the process.
+_downloads: dict[str, tuple[float, Background]] = {}
 
 
 def wanted_sources() -> dict[str, str]:
@@ -75,6 +83,39 @@ def load_toolkit() -> Toolkit:
         found["contexts"].model,
         found["contexts"].manifest["threshold"],
     )
+
+
+def has_neural_extra() -> bool:
+    return all(find_spec(name) for name in ("torch", "transformers"))
+
+
+def fetch_missing_encoders() -> None:
+    """Start downloading what the worker lacks, without waiting, and use what has arrived."""
+    if not has_neural_extra():
+        return
+    for name in hub.missed | ({SMALL_ENCODER} if settings.AIDS_USE_ENCODER else set()):
+        began, download = _downloads.get(name, (-RETRY_SECONDS, None))
+        if download and download.is_running():
+            continue
+        if hub.on_this_machine(name):
+            if name in hub.missed:
+                hub.missed.remove(name)
+                _failures.clear()
+        elif time.monotonic() >= began + RETRY_SECONDS:
+            download = Background("fetch_encoder", name, time_limit=DOWNLOAD_LIMIT)
+            download.start()
+            _downloads[name] = time.monotonic(), download
+
+
+def loading_errors() -> dict[str, str]:
+    """Try each wanted model in this process, and return the cause for any that does not load."""
+    errors = {}
+    for task, source in wanted_sources().items():
+        try:
+            _load(task, source)
+        except InputError as error:
+            errors[task] = str(error)
+    return errors
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Literal, NamedTuple
@@ -13,6 +14,9 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
 
+from predictors.encoders import hub
+from predictors.learning.schedule import SMALL_ENCODER
+from readassist.aids import toolkit
 from readassist.backups import kept
 from readassist.backups.errors import BackupError
 from readassist.backups.models import Latest, Reason
@@ -24,6 +28,7 @@ from readassist.scoring.models import ModelVersion
 LONG_QUEUE = 1000
 LOW_DISK, FULL_DISK = 2 * 2**30, 200 * 2**20
 OLD_BACKUP = timedelta(days=2)
+STUCK_AFTER = timedelta(minutes=5)
 
 
 class Finding(NamedTuple):
@@ -38,7 +43,7 @@ def findings() -> Iterator[Finding]:
         yield _queue(name)
         yield _running(f"Workers: {name}", name, f"worker {name}")
     yield _running("Scheduler", presence.SCHEDULER, "scheduler")
-    yield from (_crashes(), _model(), _storage(), _disk(), _backup())
+    yield from (_stuck() or _crashes(), _model(), *_encoder(), _storage(), _disk(), _backup())
 
 
 def database_size() -> int:
@@ -76,6 +81,39 @@ def _running(part: str, role: str, command: str) -> Finding:
     if found := presence.present(role):
         return Finding(part, "fine", f"{len(found)} running, on {', '.join(found)}.")
     return Finding(part, "problem", f"None is running. Start readassist serve, or its {command}.")
+
+
+def _stuck() -> Finding | None:
+    """A short worker that is alive but inside one task keeps everybody waiting."""
+    workers = presence.started("short")
+    for work in Unfinished.objects.filter(last_start__lt=timezone.now() - STUCK_AFTER):
+        task, _, hostname = work.name.partition(" on ")
+        began = workers.get(presence.machine(hostname))
+        # A row from before the worker began was left by one that died.
+        if began and began < work.last_start and task not in settings.CELERY_TASK_ROUTES:
+            text = (
+                f"{work.name} has run for {timesince(work.last_start)}, so pasted texts and "
+                "summaries wait. Restart the site if it does not end."
+            )
+            return Finding("Tasks", "problem", text)
+    return None
+
+
+def _encoder() -> Iterator[Finding]:
+    """The cache is a machine's own, so one that leaves this work to others says nothing."""
+    workers = presence.started("short")
+    if workers and presence.machine(socket.gethostname()) not in workers:
+        return
+    light = "The light models stand in for senses, examples and summaries."
+    if not settings.AIDS_USE_ENCODER:
+        yield Finding("Encoder", "fine", f"It is switched off. {light}")
+    elif not toolkit.has_neural_extra():
+        yield Finding("Encoder", "warning", f"The neural extra is not installed. {light}")
+    elif hub.on_this_machine(SMALL_ENCODER):
+        yield Finding("Encoder", "fine", "It is on this machine, and needs no connection.")
+    else:
+        remedy = "readassist fetch_encoder downloads it, or says why it cannot."
+        yield Finding("Encoder", "warning", f"It has not been downloaded. {light} {remedy}")
 
 
 def _crashes() -> Finding:

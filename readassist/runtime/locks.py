@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from typing import Any
 
 import psycopg
@@ -38,18 +39,23 @@ def is_locked(name: str) -> bool:
 
 def holders(name: str) -> list[str]:
     """The application name of each connection that has the lock."""
+    return [application for application, _ in sessions(name)]
+
+
+def sessions(name: str) -> list[tuple[str, datetime | None]]:
+    """The application name and starting time of each connection that has the lock."""
     with connection.cursor() as cursor:
         # Within a transaction the list of connections is frozen, and the list of locks is not.
         cursor.execute(
             """
-            SELECT coalesce(application_name, '') FROM pg_locks
+            SELECT coalesce(application_name, ''), backend_start FROM pg_locks
             JOIN pg_database ON pg_database.oid = database LEFT JOIN pg_stat_activity USING (pid)
             WHERE locktype = 'advisory' AND granted AND pg_database.datname = current_database()
               AND classid = 0 AND objid = %s ORDER BY 1
             """,
             [key(name)],
         )
-        return [each for (each,) in cursor.fetchall()]
+        return list(cursor.fetchall())
 
 
 def connect() -> psycopg.Connection[Any]:

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from datetime import datetime
 
 import psycopg
 
@@ -27,9 +28,20 @@ def present(role: str) -> list[str]:
     return locks.holders(_lock(role))
 
 
+def started(role: str) -> dict[str, datetime]:
+    """For each machine that has one, when its newest began."""
+    found = sorted((began, name) for name, began in locks.sessions(_lock(role)) if began)
+    return {name.partition(" ")[0]: began for began, name in found}
+
+
+def machine(hostname: str) -> str:
+    """The name that a machine is shown by, which leaves room for its device."""
+    return hostname[:24]
+
+
 def _hold(role: str) -> None:
     """Take the lock again whenever Postgres has restarted."""
-    name, device = socket.gethostname()[:24], None
+    name, device = machine(socket.gethostname()), None
     while True:
         with suppress(psycopg.OperationalError), locks.connect() as session:
             session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key(_lock(role))])

@@ -5,18 +5,16 @@ import os
 import signal
 import socket
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from celery import current_app
 from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning, WorkerShutdown
 from celery.worker import state
-from kombu.exceptions import OperationalError
 
+from predictors.encoders import hub
 from readassist.runtime import presence, processes
-from readassist.runtime.errors import StartupError
 
 # A learner who is waiting for a page comes first.
 NICENESS = {"short": 8, "training": 15}
@@ -27,26 +25,9 @@ def worker_running(queue: str) -> bool:
     return bool(presence.present(queue))
 
 
-@contextmanager
-def worker_for(queue: str) -> Iterator[None]:
-    """Have a worker on the queue. One that had to be started is stopped afterwards."""
-    _check_broker()
-    if worker_running(queue):
-        yield
-        return
-    worker = processes.Child("worker", queue)
-    try:
-        while not worker_running(queue):
-            if worker.wait(0.05) is not None:
-                raise StartupError(f"The {queue} worker did not start; its error is above.")
-        yield
-    finally:
-        processes.stop([worker])
-
-
 def run_worker(queue: str) -> None:
     """Run tasks one at a time in this process. Nothing forks, so CUDA is safe to use."""
-    _give_way(NICENESS[queue])
+    give_way(queue)
     processes.bind_children()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
     # Celery objects to root on every start. Messages are JSON, which cannot carry code.
@@ -63,17 +44,19 @@ def run_worker(queue: str) -> None:
         without_mingle=True,
     )
     presence.show(queue)
-    worker.start()
+    with hub.cache_only():  # A training job, which may download, is a process of its own.
+        worker.start()
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
 
 
-def _give_way(niceness: int) -> None:
-    """Linux may share the cores among sessions first, by a niceness that each has of its own."""
-    os.nice(niceness)
+def give_way(queue: str) -> None:
+    """Lower this process's priority to that of the queue's worker."""
+    os.nice(NICENESS[queue])
+    # Linux may share the cores among sessions first, by a niceness that each has of its own.
     if os.getsid(0) == os.getpid():
         with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(niceness))
+            Path("/proc/self/autogroup").write_text(str(NICENESS[queue]))
 
 
 class _Worker(Worker):
@@ -90,11 +73,3 @@ def _stop_after_task(*_: object) -> None:
         # This may cut into a query on the queue, and psycopg warns when it then cannot roll back.
         logging.getLogger("psycopg").setLevel(logging.ERROR)
         raise WorkerShutdown(os.EX_OK)
-
-
-def _check_broker() -> None:
-    try:
-        with current_app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0)
-    except OperationalError as error:
-        raise StartupError(f"Cannot reach the task queue: {error}") from error

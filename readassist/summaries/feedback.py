@@ -1,6 +1,6 @@
 """Feedback on a summary, in the form that is stored and shown."""
 
-import time
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -8,14 +8,11 @@ from django.conf import settings
 from predictors.errors import InputError
 from predictors.summaries import Feedback, review
 from predictors.text import Document, analyse
-from readassist.aids.toolkit import RETRY_SECONDS
 from readassist.library.english import is_english
 from readassist.library.models import ArticleVersion
 from readassist.reading.models import Reading
 from readassist.summaries.models import Summary
 from readassist.vocabulary.models import Item
-
-_encoder_failed_at = -float(RETRY_SECONDS)
 
 
 def looked_up(reading: Reading) -> list[str]:
@@ -24,7 +21,9 @@ def looked_up(reading: Reading) -> list[str]:
 
 
 def feedback_on(summary: Summary) -> dict[str, Any]:
-    """`pieces` is the summary in order, each piece with whether it was copied."""
+    """Review a summary. `pieces` is its text in order, each piece with whether it was copied."""
+    if not is_english(summary.text):
+        return {"is_english": False}
     version, words = summary.reading.version, looked_up(summary.reading)
     written = analyse(summary.text)
     found = _review(version, written, words)
@@ -32,7 +31,7 @@ def feedback_on(summary: Summary) -> dict[str, Any]:
     pieces = [(written.text[cuts[n] : cuts[n + 1]], n % 2 == 1) for n in range(len(cuts) - 1)]
     return {
         "points": [(version.text[p.start : p.end], p.verdict) for p in found.points],
-        "is_english": is_english(summary.text),
+        "is_english": True,
         "pieces": pieces,
         "has_copied": bool(found.copied),
         "used": found.used,
@@ -42,11 +41,8 @@ def feedback_on(summary: Summary) -> dict[str, Any]:
 
 def _review(version: ArticleVersion, written: Document, words: list[str]) -> Feedback:
     """Without the encoder where it is off or cannot be had."""
-    global _encoder_failed_at
     given = version.document, written, words
-    if settings.AIDS_USE_ENCODER and time.monotonic() > _encoder_failed_at + RETRY_SECONDS:
-        try:
+    if settings.AIDS_USE_ENCODER:
+        with suppress(InputError):
             return review(*given, has_title=version.starts_with_title, encoder=True)
-        except InputError:
-            _encoder_failed_at = time.monotonic()
     return review(*given, has_title=version.starts_with_title, encoder=False)

@@ -1,4 +1,5 @@
 from collections import namedtuple
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
@@ -47,6 +48,23 @@ def test_work_that_keeps_crashing_is_named(page, clock):
     assert "Tasks fine" in page()
     clock(minutes=5)
     assert "preparing article 7" in page()
+
+
+def test_a_worker_that_is_stuck_in_one_task_is_a_problem(page, clock):
+    def begin(task):
+        Unfinished.objects.create(name=f"{task} on lab", starts=1, last_start=timezone.now())
+        clock(minutes=6)
+
+    left = timezone.now() - timedelta(days=1)
+    Unfinished.objects.create(name="left by a dead worker on lab", starts=1, last_start=left)
+    with locks.connect() as session:
+        session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key("worker:short")])
+        session.execute("SET application_name = 'lab (CPU)'")
+        clock(minutes=1)
+        begin("readassist.training.tasks.train")
+        assert "Tasks fine" in page()
+        begin("readassist.aids.tasks.prepare_pending")
+        assert "Tasks problem readassist.aids.tasks.prepare_pending on lab has run for 6" in page()
 
 
 def test_metrics_need_their_token(client, learner, settings):

@@ -71,7 +71,6 @@ def test_a_failure_leaves_nobody_waiting(finished, monkeypatch, settings, error,
 
     real, settings.AIDS_USE_ENCODER = feedback.review, True
     monkeypatch.setattr(feedback, "review", review)
-    monkeypatch.setattr(feedback, "_encoder_failed_at", -1e9)
     finished.client.post(finished.address, {"text": WRITTEN})
     tasks.review_waiting()
     assert said in as_text(finished.client.get(finished.address))
@@ -82,3 +81,4 @@ def test_a_summary_in_another_language_is_named_as_such(finished):
     finished.client.post(finished.address, {"text": spanish})
     tasks.review_waiting()
     assert "does not look like English" in as_text(finished.client.get(finished.address))
+    assert Summary.objects.get().feedback == {"is_english": False}

@@ -24,6 +24,7 @@ NO_DATABASE = {
     "collectstatic",
     "compilemessages",
     "diffsettings",
+    "fetch_encoder",
     "findstatic",
     "makemessages",
     "serve",

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from predictors.encoders import hub
 from predictors.errors import InputError
+from readassist.aids import toolkit
 from readassist.operations.findings import Finding, findings
 from readassist.scoring.models import ModelVersion
 from readassist.training.rollout import tried_out
@@ -14,7 +16,8 @@ class Command(BaseCommand):
     help = "Check every part of the site. The exit status is 1 if any has a problem."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        found = [*findings(), *_trial_of_the_model()]
+        with hub.cache_only():  # As the workers are.
+            found = [*findings(), *_trial_of_the_model(), *_trial_of_the_aids()]
         for part, state, text in found:
             self.stdout.write(f"{state:<8} {part:<18} {text}")
         if any(each.state == "problem" for each in found):
@@ -30,3 +33,8 @@ def _trial_of_the_model() -> Iterator[Finding]:
         except InputError as error:
             remedy = "readassist activate_model previous goes back one step."
             yield Finding("Model files", "problem", f"{str(error).rstrip('.')}. {remedy}")
+
+
+def _trial_of_the_aids() -> Iterator[Finding]:
+    for task, cause in toolkit.loading_errors().items():
+        yield Finding(f"Aid: {task}", "warning", f"The light model stands in. {cause}")
