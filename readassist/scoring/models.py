@@ -38,6 +38,7 @@ class ModelVersion(models.Model):
     # When the newest of this site's readings that it was trained on began.
     data_cutoff = models.DateTimeField(null=True)
     is_active = models.BooleanField(default=False)
+    # The order in which rollbacks return to versions. One that was rolled back has none.
     activated_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 

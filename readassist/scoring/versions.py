@@ -97,3 +97,12 @@ def activate(version: ModelVersion, *, instead_of: ModelVersion | None = None) -
     version.is_active, version.activated_at = True, timezone.now()
     version.save(update_fields=["is_active", "activated_at"])
     return True
+
+
+@transaction.atomic
+def roll_back(abandoned: ModelVersion, to: ModelVersion) -> bool:
+    """Go back to a version, unless `abandoned` is no longer active. No rollback returns to it."""
+    if not activate(to, instead_of=abandoned):
+        return False
+    ModelVersion.objects.filter(pk=abandoned.pk).update(activated_at=None)
+    return True

@@ -43,7 +43,7 @@ def roll_back(active: ModelVersion) -> ModelVersion | None:
         TrainingJob.objects.unfinished().filter(action=Action.ACTIVATE).select_for_update()
     )
     previous = runnable().previously_active().first()
-    if previous is None or not versions.activate(previous, instead_of=active):
+    if previous is None or not versions.roll_back(active, to=previous):
         return None
     for job in pending:
         job.cancel()

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from readassist.scoring import versions
 from readassist.scoring.models import BUILT_IN, ModelVersion
-from readassist.training import rollout
+from readassist.training import activating, rollout
 
 
 class Command(BaseCommand):
@@ -17,14 +17,17 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, name: str | None, **options: Any) -> None:
-        versions.active_version()
+        active = versions.active_version()
         if name is None:
             self._list()
             return
         version = _find(name)
         rollout.require_fit_to_serve(version)
         rollout.score_articles_in_use(version, self.stdout.write)
-        versions.activate(version)
+        if name != "previous":
+            versions.activate(version)
+        elif not versions.roll_back(active, to=version):
+            raise CommandError(f"{active} was replaced meanwhile, so nothing changed.")
         rollout.score_the_rest(version, self.stdout.write)
         self.stdout.write(f"Active: {version}.")
 
@@ -38,7 +41,7 @@ def _find(name: str) -> ModelVersion:
     if name in BUILT_IN:
         return versions.built_in_version(name)
     if name == "previous":
-        version = ModelVersion.objects.previously_active().first()
+        version = activating.runnable().previously_active().first()
     else:
         version = ModelVersion.objects.filter(pk=name).first() if name.isdecimal() else None
     if version is None:
