@@ -39,11 +39,19 @@ def run(arguments: argparse.Namespace) -> None:
     require_both_classes(records, arguments.file)
     names = {"first": arguments.first, "second": arguments.second}
     models = {side: load_model(name) for side, name in names.items()}
+    records, fitted = model_inputs.unseen_by({names[s]: models[s] for s in names}, records)
+    if not records:
+        raise InputError(
+            f"Every reading in {arguments.file} trained one of the models. Compare them on others."
+        )
+    require_both_classes(records, f"What is left of {arguments.file}")
+    history += fitted
     first, second = (score_records(model, records, history) for model in models.values())
     counts = {side: model.report() for side, model in models.items()}
     comparison = compare_scores(records, first, second, arguments.family)
     if arguments.json:
-        print(json.dumps(names | comparison | {"counts": counts}, indent=2))
+        about = {"counts": counts, "left_out": len(fitted)}
+        print(json.dumps(names | comparison | about, indent=2))
         return
     for side, name in names.items():
         print(f"{side}: {name}" + (f" ({format_counts(counts[side])})" if counts[side] else ""))

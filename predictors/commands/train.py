@@ -49,8 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
     print_progress(f"Saved the model in {arguments.out}")
     if not arguments.checkpoints:  # other runs may be using a folder that was named
         clear_checkpoints(checkpoints)
-    if dev:
-        print(format_table(model.metadata["metrics"]["dev"], chosen_threshold(model)))
+    if measured := model.metadata["metrics"].get("dev"):
+        print(format_table(measured, chosen_threshold(model)))
     if counts := model.report():
         print(f"In scoring: {format_counts(counts)}.")
 

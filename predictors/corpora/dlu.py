@@ -3,8 +3,8 @@
 import math
 import re
 import reprlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +30,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 class Record:
     """One reading. A label is 1 (looked up), 0 (not) or IGNORED (no content word, or not seen).
 
-    `extra` holds any other JSON fields. Models read two of them, both lists of token indices:
-    "highlighted" (shown highlighted) and "withheld" (eligible, but left plain at random).
+    `extra` holds any other JSON fields. Training reads "too_fast" and three lists of token indices:
+    "highlighted" (shown highlighted), "withheld" (eligible, but left plain at random) and "known".
     `document` is an analysis of the tokens that saves tagging them again; it is not serialised.
     """
 
@@ -51,10 +51,25 @@ class Record:
         """False if its file had no learner ids, so that `user_id` only tells readings apart."""
         return not self.user_id.startswith(UNIDENTIFIED)
 
+    @property
+    def needs(self) -> tuple[int, ...]:
+        """The labels that models learn from: a word marked "known" did not need its look-up."""
+        known = self.extra.get("known")
+        if not known or not isinstance(known, list | tuple):
+            return self.labels
+        labels = enumerate(self.labels)
+        return tuple(0 if label == 1 and at in known else label for at, label in labels)
+
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in _FIELDS}
         fields.update(tokens=list(self.tokens), labels=list(self.labels))
         return fields | {name: value for name, value in self.extra.items() if name not in fields}
+
+
+def as_evidence(records: Iterable[Record]) -> list[Record]:
+    """Prepare records for training as the site's own log is: by `needs`, and none too fast."""
+    real = (each for each in records if each.extra.get("too_fast") is not True)
+    return [replace(each, labels=each.needs) for each in real]
 
 
 def read_records(

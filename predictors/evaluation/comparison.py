@@ -30,11 +30,13 @@ def compare_scores(
     measured = {"first": measure(clicked, ours, None), "second": measure(clicked, theirs, None)}
     owners = [record.user_id for record in records for label in record.labels if label != IGNORED]
     people, learners = np.unique(owners, return_inverse=True)
+    # Readings that name no learner could all be one person's.
+    can_resample = len(people) >= MIN_LEARNERS and all(each.names_learner for each in records)
 
     def test(metric: str) -> dict[str, Any]:
         outcome = TESTS[metric](clicked, ours, theirs)
         interval = None
-        if metric == "auc" and len(people) >= MIN_LEARNERS:
+        if metric == "auc" and can_resample:
             resampled = bootstrap.resample_learners(clicked, ours, theirs, learners)
             interval = bootstrap.interval(resampled.auc)
         return {
@@ -72,5 +74,5 @@ def explain_tests(family: int) -> str:
         f"p is from a two-sided permutation test over tokens, with {permutation.RESAMPLES:,} "
         f"resamples. It is significant below {ALPHA} / {family} = {ALPHA / family:.5f} "
         f"(Bonferroni). The interval is from {bootstrap.RESAMPLES:,} paired resamples of whole "
-        f"learners, and needs {MIN_LEARNERS} of them."
+        f"learners, and needs {MIN_LEARNERS} of them, with ids."
     )

@@ -48,10 +48,14 @@ def evaluate(
     progress: Progress = lambda message: None,
 ) -> Results:
     """The trees are fitted on train and the combiner on dev. Dev's own figures are out of fold."""
+    measured = {split: corpus for split, corpus in task.items() if split != "train"}
+    for split, (records, _) in measured.items():
+        # The published splits share some sentences, which the row "new sentences" leaves out.
+        if any(np.mean(model.fitted_on.includes(records)) > 0.5 for model in models):
+            raise InputError(f"A model was fitted on the {split} set. Train it on train alone.")
     progress("Fitting trees to the training set's words and phrases")
     trees = InstanceTrees.fit(describe(task["train"]))
     known = {record.tokens for record in task["train"].records}
-    measured = {split: corpus for split, corpus in task.items() if split != "train"}
     described = {split: describe(corpus) for split, corpus in measured.items()}
     designs = {}
     for split, (records, instances) in measured.items():

@@ -13,6 +13,7 @@ from predictors.evaluation.metrics import measure
 from predictors.lookup import LookupModel, score_records
 from predictors.lookup.exposure import estimate_offset, marked
 from predictors.lookup.logistic import logit, sigmoid
+from predictors.lookup.provenance import partition
 
 MIN_POSITIVES = 50
 MIN_LEARNERS = 8
@@ -33,7 +34,9 @@ def judge(
     held_back: Sequence[Record],
     history: Sequence[Record] = (),
 ) -> Verdict:
-    """`history` has the learners' earlier readings, for both models' personal steps."""
+    """Apply the promotion rule. `history` has the learners' earlier readings."""
+    held_back, fitted = partition(held_back, candidate.fitted_on, rival.fitted_on)
+    history = [*history, *fitted]
     clicked, learners = labels_and_learners(held_back)
     metrics: dict[str, Any] = {"positives": int(clicked.sum()), "learners": len(set(learners))}
     if reason := shortage(metrics["positives"], int((~clicked).sum()), metrics["learners"]):

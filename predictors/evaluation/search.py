@@ -18,8 +18,10 @@ from predictors.evaluation.bands import labelled_tokens
 from predictors.evaluation.metrics import Ranking
 from predictors.evaluation.recipes import Recipe, require_research_extra, tagged
 from predictors.evaluation.spaces import Range, Space
+from predictors.evaluation.subsets import require_both_classes
 from predictors.learning.progress import Progress
 from predictors.lookup import score_records
+from predictors.lookup.provenance import partition
 
 TRIALS = 20
 BEST = "best"
@@ -113,7 +115,11 @@ def _attempt(
         if "diverged" in str(error):
             return None
         raise
-    clicked, scores = labelled_tokens(dev, score_records(model, dev, history=train))
+    dev, fitted = partition(dev, model.fitted_on)
+    if fitted:
+        progress(f"Leaving out {len(fitted):,} dev readings that the model was fitted on")
+        require_both_classes(dev, "What is left of the dev set")
+    clicked, scores = labelled_tokens(dev, score_records(model, dev, [*train, *fitted]))
     auc = Ranking(clicked, scores).auc() if np.isfinite(scores).all() else None
     if auc is not None and all(trial.auc is None or auc > trial.auc for trial in done):
         model.save(scratch / BEST)

@@ -16,6 +16,7 @@ from predictors.lookup.cohorts import Cohort, Cohorts
 from predictors.lookup.examples import per_document
 from predictors.lookup.interface import CohortScorer, Reporting, Scorer
 from predictors.lookup.personal import PersonalStep
+from predictors.lookup.provenance import Provenance
 from predictors.text.document import Document
 
 KINDS = {
@@ -41,6 +42,7 @@ class LookupModel:
     personal: PersonalStep
     threshold: float
     metadata: dict[str, Any] = field(default_factory=dict)
+    fitted_on: Provenance = field(default_factory=Provenance)
 
     @property
     def cohorts(self) -> Cohorts:
@@ -67,6 +69,7 @@ class LookupModel:
 
     def _write_weights(self, folder: Path) -> None:
         self.scorer.write(folder)
+        self.fitted_on.write(folder)
         folders.write_json(folder / _PERSONAL_FILE, self.personal.to_json())
 
 
@@ -99,4 +102,5 @@ def _read(folder: Path) -> LookupModel:
     if not 0 < threshold < 1:
         raise ValueError("the threshold is not a probability")
     personal = PersonalStep.from_json(json.loads((folder / _PERSONAL_FILE).read_bytes()))
-    return LookupModel(kind, KINDS[kind].read(folder), personal, threshold, metadata)
+    scorer = KINDS[kind].read(folder)
+    return LookupModel(kind, scorer, personal, threshold, metadata, Provenance.read(folder))

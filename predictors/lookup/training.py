@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.corpora.dlu import Record
+from predictors.corpora.dlu import Record, as_evidence
 from predictors.errors import InputError
 from predictors.evaluation.bands import measure_by_band
 from predictors.evaluation.metrics import best_threshold, measure
@@ -22,6 +22,7 @@ from predictors.lookup.model import KINDS, LookupModel
 from predictors.lookup.personal import PersonalStep
 from predictors.lookup.personal_fit import fit_personal_step
 from predictors.lookup.pilot import run_pilot
+from predictors.lookup.provenance import Provenance, parent_folder, partition
 from predictors.lookup.scoring import score_records
 from predictors.text import ANALYSER_VERSION
 
@@ -41,6 +42,10 @@ def train_model(
     """Fit on `train` alone. `dev` is only measured, for the manifest."""
     chosen = check_options(kind, settings, encoder=encoder, norms=norms, init_from=init_from)
     trainer = KINDS[kind].prepare(Options(chosen, progress, encoder, norms, init_from, checkpoints))
+    fitted_on = Provenance.of(train)
+    if parent := parent_folder(init_from, encoder):
+        fitted_on |= Provenance.read(parent)
+    train = as_evidence(train)
     progress(f"Training {kind} on {len(train):,} readings")
     is_personal = KINDS[kind].personal
     examples = gather(train, keep_repeats=not is_personal)
@@ -58,11 +63,15 @@ def train_model(
         metrics[name] = measure(examples.labels == 1, scores, threshold)
 
     metadata = _describe(examples, asdict(chosen) | fit.parameters) | {"metrics": metrics}
-    model = LookupModel(kind, fit.scorer, personal, threshold, metadata)
+    model = LookupModel(kind, fit.scorer, personal, threshold, metadata, fitted_on)
+    dev, also_fitted = partition(dev, fitted_on)
+    if also_fitted:
+        progress(f"Leaving out {len(also_fitted):,} dev readings that the model was fitted on")
     if dev:
         progress(f"Scoring {len(dev):,} dev readings")
         cut = None if fit.logits is None else threshold
-        metrics["dev"] = measure_by_band(dev, score_records(model, dev, history=train), cut)
+        history = [*train, *also_fitted]
+        metrics["dev"] = measure_by_band(dev, score_records(model, dev, history), cut)
     return model
 
 

@@ -31,3 +31,9 @@ def describe_built_in(**_: object) -> None:
     """This registers `frequency` too, so that there is always something to compare with."""
     for name in BUILT_IN:
         describe(versions.built_in_version(name), versions.built_in_model(name))
+
+
+def can_judge_on_imports(version: ModelVersion, model: LookupModel) -> bool:
+    """Whether it is known which of the imported sets' held-back readings the model has met."""
+    trained_here = Factsheet.objects.filter(version=version, trained_here=True)
+    return model.fitted_on.is_complete or trained_here.exists()

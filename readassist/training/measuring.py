@@ -9,9 +9,10 @@ from predictors.evaluation.promotion import (
     labels_and_learners,
     shortage,
 )
+from predictors.lookup import LookupModel
 from readassist.scoring.models import ModelVersion
 from readassist.training import factsheets, rollout
-from readassist.training.models import Factsheet, Status, TrainingJob
+from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import Snapshot, take_snapshot
 
 _STEPS = 3
@@ -21,8 +22,8 @@ def measure(job: TrainingJob) -> None:
     assert job.version
     model = rollout.tried_out(job.version)
     factsheets.describe(job.version, model)
-    if unseen := _unseen_by(job, job.version):
-        measured = break_down(model, unseen.held_back, unseen.train)
+    if unseen := _unseen_by(job, {job.version: model}):
+        measured = break_down(model, unseen.held_back, unseen.history)
         with transaction.atomic():
             if job.lock_if_unfinished():
                 factsheets.describe(job.version, model, measured)
@@ -32,8 +33,8 @@ def measure(job: TrainingJob) -> None:
 def compare(job: TrainingJob) -> None:
     assert job.version and job.rival
     first, second = rollout.tried_out(job.version), rollout.tried_out(job.rival)
-    if unseen := _unseen_by(job, job.version, job.rival):
-        comparison = paired_comparison(first, second, unseen.held_back, unseen.train)
+    if unseen := _unseen_by(job, {job.version: first, job.rival: second}):
+        comparison = paired_comparison(first, second, unseen.held_back, unseen.history)
         better = job.version if comparison["gain"] > 0 else job.rival
         verdict = f"The difference is significant: {better} ranks words better."
         if not comparison["significant"]:
@@ -44,19 +45,22 @@ def compare(job: TrainingJob) -> None:
                 job.finish(Status.DONE, verdict)
 
 
-def _unseen_by(job: TrainingJob, *versions: ModelVersion) -> Snapshot | None:
-    """`held_back` is unseen and `train` is its learners' history. With too little, the job ends."""
+def _unseen_by(job: TrainingJob, versions: dict[ModelVersion, LookupModel]) -> Snapshot | None:
+    """Find the readings that none of the versions was fitted on. With too few, the job ends."""
     job.advance(1, _STEPS)
     cutoff = max((each.data_cutoff for each in versions if each.data_cutoff), default=None)
-    with_imported = all(map(_kept_clear_of_held_back_learners, versions))
+    with_imported = all(factsheets.can_judge_on_imports(*each) for each in versions.items())
     since = f"begun after {cutoff:%Y-%m-%d %H:%M} UTC" if cutoff else "of any date"
     imported = (
         "and the held-back learners of any imported sets"
         if with_imported
-        else "but no imported sets, which a model from elsewhere may have seen"
+        else "but no imported sets, which a model with no record of its data may have seen"
     )
     job.say(f"Using this site's readings {since}, {imported}.")
-    snapshot = take_snapshot(cutoff, share=1, with_imported=with_imported)
+    snapshot = take_snapshot(cutoff, share=1, judge_imported=with_imported)
+    snapshot = snapshot.unseen_by(*(model.fitted_on for model in versions.values()))
+    if snapshot.left_out:
+        job.say(f"Left out {len(snapshot.left_out):,} readings that a version was fitted on.")
     clicked, learners = labels_and_learners(snapshot.held_back)
     if shortage(int(clicked.sum()), int((~clicked).sum()), len(set(learners))):
         job.finish(
@@ -68,8 +72,3 @@ def _unseen_by(job: TrainingJob, *versions: ModelVersion) -> Snapshot | None:
     job.say(f"Scoring {len(snapshot.held_back):,} readings by {len(set(learners)):,} learners.")
     job.advance(2, _STEPS)
     return snapshot
-
-
-def _kept_clear_of_held_back_learners(version: ModelVersion) -> bool:
-    trained_here = Factsheet.objects.filter(version=version, trained_here=True)
-    return bool(version.built_in) or trained_here.exists()

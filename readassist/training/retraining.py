@@ -1,16 +1,20 @@
 """One training job, from the snapshot to the rescored library."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
 from predictors.evaluation.breakdown import break_down
 from predictors.evaluation.promotion import MIN_LEARNERS, MIN_POSITIVES, judge
 from predictors.evaluation.report import summarise
+from predictors.learning.folders import MANIFEST
 from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train_model
+from predictors.lookup.provenance import Provenance, parent_folder
 from readassist.scoring import versions
 from readassist.scoring.models import ModelVersion
 from readassist.training import factsheets, jobs, rollout, searching
@@ -24,19 +28,17 @@ def retrain(job: TrainingJob) -> None:
     steps = job.trials + 4
     job.advance(0, steps)
     active = versions.active_version()
-    rivals = {f"the active model, {active}": _active_model(active)}
+    incumbent = _active_model(active)
+    rivals = {f"the active model, {active}": incumbent}
     if active.built_in != "frequency":
         rivals["frequency"] = load_model("frequency")
-    snapshot = take_snapshot(active.data_cutoff)
+    snapshot = _snapshot(job, active, incumbent)
+    snapshot = snapshot.unseen_by(*(rival.fitted_on for rival in rivals.values()))
     job.say(f"To train on: {_describe(snapshot.train)}.")
     job.say(f"Held back: {_describe(snapshot.held_back)}.")
-    if not _is_enough(snapshot):
-        job.finish(
-            Status.TOO_LITTLE_DATA,
-            f"Too little data, so nothing changed. Retraining needs {MIN_TRAINING_CLICKS} "
-            f"look-ups to train on, and {MIN_POSITIVES} more from {MIN_LEARNERS} learners "
-            "held back.",
-        )
+    if snapshot.left_out:
+        job.say(f"Left out, since a model was fitted on them: {_describe(snapshot.left_out)}.")
+    if _ends_for_want_of_data(job, snapshot):
         return
     found = {}
     if job.action == Action.SEARCH:
@@ -45,6 +47,10 @@ def retrain(job: TrainingJob) -> None:
         found = best
     job.advance(steps - 3, steps)
     candidate = _train(job, snapshot, found)
+    # A held-back reading may have a copy, under another id, among those trained on.
+    snapshot = snapshot.unseen_by(candidate.fitted_on)
+    if _ends_for_want_of_data(job, snapshot):
+        return
     job.advance(steps - 2, steps)
     wins = _wins(job, candidate, rivals, snapshot)
     job.advance(steps - 1, steps)
@@ -68,6 +74,24 @@ def _active_model(active: ModelVersion) -> LookupModel:
         ) from None
 
 
+def _parent(job: TrainingJob) -> Path | None:
+    return parent_folder(job.options.get("init_from"), job.options.get("encoder"))
+
+
+def _snapshot(job: TrainingJob, active: ModelVersion, incumbent: LookupModel) -> Snapshot:
+    """Hold back nothing that a model without a record of its data may have met."""
+    cutoff, judge_imported = active.data_cutoff, factsheets.can_judge_on_imports(active, incumbent)
+    if (parent := _parent(job)) and not Provenance.read(parent).is_complete:
+        written = datetime.fromtimestamp((parent / MANIFEST).stat().st_mtime, UTC)
+        cutoff, judge_imported = max(cutoff or written, written), False
+    if not judge_imported:
+        job.say(
+            "The active or the starting model has no record of its data, so only this site's "
+            "newer readings can judge the candidate."
+        )
+    return take_snapshot(cutoff, judge_imported=judge_imported)
+
+
 def _clicks(records: list[Record]) -> int:
     return sum(record.labels.count(1) for record in records)
 
@@ -83,12 +107,19 @@ def _describe(records: list[Record]) -> str:
     )
 
 
-def _is_enough(snapshot: Snapshot) -> bool:
-    return (
+def _ends_for_want_of_data(job: TrainingJob, snapshot: Snapshot) -> bool:
+    if (
         _clicks(snapshot.train) >= MIN_TRAINING_CLICKS
         and _clicks(snapshot.held_back) >= MIN_POSITIVES
         and _learners(snapshot.held_back) >= MIN_LEARNERS
+    ):
+        return False
+    job.finish(
+        Status.TOO_LITTLE_DATA,
+        f"Too little data, so nothing changed. Retraining needs {MIN_TRAINING_CLICKS} look-ups to "
+        f"train on, and {MIN_POSITIVES} more from {MIN_LEARNERS} learners held back.",
     )
+    return True
 
 
 def _train(job: TrainingJob, snapshot: Snapshot, found: dict[str, float]) -> LookupModel:
@@ -109,7 +140,7 @@ def _wins(
     job: TrainingJob, candidate: LookupModel, rivals: dict[str, LookupModel], snapshot: Snapshot
 ) -> bool:
     verdicts = {
-        name: judge(candidate, rival, snapshot.held_back, snapshot.train)
+        name: judge(candidate, rival, snapshot.held_back, snapshot.history)
         for name, rival in rivals.items()
     }
     for name, verdict in verdicts.items():
@@ -117,7 +148,7 @@ def _wins(
     for name, count in candidate.report().items():
         job.say(f"In scoring, {name.replace('_', ' ')}: {count:,}")
     job.metrics = {
-        "held_back": summarise(candidate, snapshot.held_back, snapshot.train),
+        "held_back": summarise(candidate, snapshot.held_back, snapshot.history),
         "against": {name: verdict.metrics for name, verdict in verdicts.items()},
     }
     job.save(update_fields=["metrics"])
@@ -129,14 +160,14 @@ def _wins(
 def _store(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot) -> ModelVersion | None:
     """None if the job was cancelled or restarted meanwhile."""
     candidate.metadata["metrics"] = job.metrics["held_back"]
-    measured = break_down(candidate, snapshot.held_back, snapshot.train)
+    measured = break_down(candidate, snapshot.held_back, snapshot.history)
+    cutoff = snapshot.cutoff if candidate.fitted_on.is_complete else timezone.now()
     with transaction.atomic():
         if not job.lock_if_unfinished():
             return None
-        job.version = version = versions.store(candidate, snapshot.cutoff)
+        job.version = version = versions.store(candidate, cutoff)
         job.save(update_fields=["version"])
-        trained_here = "init_from" not in job.options
-        factsheets.describe(version, candidate, measured, trained_here=trained_here)
+        factsheets.describe(version, candidate, measured, trained_here=_parent(job) is None)
     return version
 
 

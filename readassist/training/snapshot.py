@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import MD5
 from django.utils import timezone
 
-from predictors.corpora.dlu import IGNORED, Record
+from predictors.corpora.dlu import IGNORED, Record, as_evidence
+from predictors.lookup.provenance import Provenance, partition
 from readassist.accounts.models import User
 from readassist.library.models import Visibility
 from readassist.reading.log import as_record, consistent_view, replayed
@@ -36,15 +37,30 @@ class Snapshot:
     held_back: list[Record]
     # When the newest of the site's readings in `train` began.
     cutoff: datetime | None
+    # Those that would be held back, had a model not been fitted on them.
+    left_out: list[Record] = field(default_factory=list)
+
+    @property
+    def history(self) -> list[Record]:
+        """What the personal step may know of the held-back learners."""
+        return self.train + self.left_out
+
+    def unseen_by(self, *models: Provenance) -> "Snapshot":
+        """Hold back only what none of these was fitted on."""
+        unseen, fitted = partition(self.held_back, *models)
+        return replace(self, held_back=unseen, left_out=self.left_out + fitted)
 
 
 def take_snapshot(
-    rival_cutoff: datetime | None, *, share: float = HELD_BACK_SHARE, with_imported: bool = True
+    rival_cutoff: datetime | None, *, share: float = HELD_BACK_SHARE, judge_imported: bool = True
 ) -> Snapshot:
-    """Hold back the newest `share` of the site's readings, and whole imported learners."""
+    """Hold back the newest `share` of the site's readings, and whole imported learners.
+
+    Without `judge_imported`, those learners are neither trained nor judged on.
+    """
     with consistent_view():
         site = _site_sample()
-        imported = list(_capped(_imported_readings(), MAX_LABELS)) if with_imported else []
+        imported = list(_capped(_imported_readings(), MAX_LABELS))
     split = len(site) - int(len(site) * share)
     if rival_cutoff is not None:
         split = max(split, sum(began <= rival_cutoff for _, began in site))
@@ -59,7 +75,7 @@ def take_snapshot(
     ]
     return Snapshot(
         train=train,
-        held_back=held_back,
+        held_back=held_back if judge_imported else held_back[: len(site) - split],
         cutoff=site[split - 1][1] if split else None,
     )
 
@@ -110,11 +126,12 @@ def _imported_readings() -> Iterator[tuple[Record, bool]]:
         .values_list("dataset", "record")
     )
     for dataset_id, text in rows.iterator(500):
-        record = stored_record(text)
-        if record.names_learner:
-            yield replace(record, user_id=f"{dataset_id}/{record.user_id}"), _is_held_back(record)
-        else:  # Judging counts learners, and these readings could all be one person's.
-            yield record, False
+        for record in as_evidence([stored_record(text)]):
+            if record.names_learner:
+                named = replace(record, user_id=f"{dataset_id}/{record.user_id}")
+                yield named, _is_held_back(record)
+            else:  # Judging counts learners, and these readings could all be one person's.
+                yield record, False
 
 
 def _is_held_back(record: Record) -> bool:

@@ -74,3 +74,13 @@ def test_a_two_line_copy_of_a_held_back_reading_is_not_trained_on(command, bundl
     copies = {(r.tokens, r.labels) for r in taken.train if not r.names_learner}
     assert copies and taken.held_back
     assert not copies & {(r.tokens, r.labels) for r in taken.held_back}
+
+
+def test_imported_readings_are_evidence_by_the_sites_own_rules(command, tmp_path):
+    reading = {"user_id": "a", "doc_id": "d", "tokens": ["curb", "boon"], "labels": [1, 1]}
+    lines = [reading | {"order": 0, "known": [1]}, reading | {"order": 1, "too_fast": True}]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    command("import_dlu", tmp_path / "a.jsonl", "--dataset", "set")
+    taken = take_snapshot(None)
+    assert [record.labels for record in taken.train + taken.held_back] == [(1, 0)]
+    assert [record.labels for record in dataset_records("set")] == [(1, 1), (1, 1)]

@@ -1,24 +1,29 @@
 """What researchers and administrators do on the models page."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from predictors.lookup import DEFAULT_FOLDER, load_model
+from predictors.lookup import DEFAULT_FOLDER, load_model, train_model
+from predictors.lookup.provenance import Provenance
 from readassist.reading.models import Reading
 from readassist.scoring import scorer, versions
 from readassist.scoring.models import ModelVersion
 from readassist.training import forms, jobs, measuring, searching
 from readassist.training.models import Action, Factsheet, Status, TrainingJob
+from readassist.training.pool import dataset_records
 from readassist.training.snapshot import take_snapshot
 from tests.support.log import Reader, as_text, make_user, signed_in
 
 pytestmark = pytest.mark.django_db
 PAGE = "/research/models/"
+JUDGEMENTS = Path(__file__).parents[3] / "shared" / "data" / "learner-judgements"
 
 
 def built_in(name):
@@ -101,11 +106,40 @@ def test_a_comparison_finds_a_real_difference_and_none_between_twins(pool, resea
     assert (job.result["comparison"]["gain"], job.result["comparison"]["p"]) == (0, 1)
 
 
-def test_an_added_model_is_not_measured_on_imported_sets(pool, researcher, work, command):
+@pytest.mark.skipif(not JUDGEMENTS.exists(), reason="../shared/data/learner-judgements is absent")
+def test_the_shipped_models_are_not_judged_on_their_own_data(researcher, work, command):
+    for part in ("train", "dev"):
+        command("import_dlu", JUDGEMENTS / f"{part}.jsonl", "--dataset", "judgements")
+    researcher.post(f"{PAGE}train", {"kind": "words"})
+    trained = work()
+    assert trained.version.factsheet.measured["readings"] == 57
+    both = {"version": trained.version.pk, "rival": built_in("default").pk}
+    researcher.post(f"{PAGE}compare", both)
+    compared = work()
+    assert compared.result["comparison"]["readings"] == 57
+    assert "Left out 184 readings" in compared.log
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_an_added_model_is_never_judged_on_what_it_met(
+    pool, researcher, work, command, tmp_path, has_record
+):
+    model = train_model("frequency", list(dataset_records("simulated")))
+    (model if has_record else replace(model, fitted_on=Provenance())).save(tmp_path / "model")
+    command("add_model", tmp_path / "model")
+    added = ModelVersion.objects.latest("pk")
+    researcher.post(f"{PAGE}{added.pk}/measure")
+    assert work().status == Status.TOO_LITTLE_DATA
+    command("activate_model", added.pk)
+    TrainingJob.objects.create(kind="words")
+    assert work().status == Status.TOO_LITTLE_DATA
+
+
+def test_an_added_model_is_measured_on_imported_sets_that_it_never_met(
+    pool, researcher, work, command
+):
     command("add_model", DEFAULT_FOLDER)
     researcher.post(f"{PAGE}{ModelVersion.objects.latest('pk').pk}/measure")
-    assert work().status == Status.TOO_LITTLE_DATA
-    researcher.post(f"{PAGE}{built_in('default').pk}/measure")
     assert work().version.factsheet.measured["overall"]["auc"] > 0.8
 
 
@@ -118,8 +152,9 @@ def test_only_readings_newer_than_both_versions_are_compared(researcher, article
         Reading.objects.filter(pk=reader.reading.pk).update(started_at=started)
     older, newer = (versions.store(load_model("default"), now - timedelta(d)) for d in (15, 11))
     job = TrainingJob.objects.create()
-    assert len(measuring._unseen_by(job, older).held_back) == 14
-    assert len(measuring._unseen_by(job, older, newer).held_back) == 10
+    for compared, count in (([older], 14), ([older, newer], 10)):
+        models = {each: versions.load(each) for each in compared}
+        assert len(measuring._unseen_by(job, models).held_back) == count
 
 
 def test_a_rollback_is_immediate_and_happens_once(administrator, researcher, command):
@@ -133,6 +168,21 @@ def test_a_rollback_is_immediate_and_happens_once(administrator, researcher, com
         assert said in as_text(administrator.post(address, follow=True))
         assert versions.active_version().built_in == "default"
     assert list(TrainingJob.objects.unfinished()) == [training]
+
+
+@pytest.mark.parametrize("by_command", [False, True])
+def test_each_rollback_goes_further_back(administrator, command, by_command):
+    first = versions.active_version()
+    second, third = (versions.store(load_model("frequency"), None) for _ in range(2))
+    for version in (second, third):
+        command("activate_model", version.pk)
+    for expected in (second, first):
+        if by_command:
+            command("activate_model", "previous")
+        else:
+            administrator.post(f"{PAGE}{versions.active_version().pk}/roll-back")
+        assert versions.active_version() == expected
+    assert "Roll back" not in as_text(administrator.get(PAGE))
 
 
 def test_a_model_of_an_earlier_release_is_shown_but_not_offered(administrator):

@@ -117,6 +117,10 @@ class Job:
         model, records = load_model(self.folder / MODEL), self.data.tagged(name)
         history = [each for file in earlier_files(name) for each in self.data.tagged(file)]
         chosen = sample(records, self.system.most_readings)
+        if name in ("dev", "test"):  # The model that it started from may have met them.
+            fitted = model.fitted_on.includes(records)
+            if not (chosen := [at for at in chosen if not fitted[at]]):
+                raise InputError(f"It was fitted on every reading of {name}.")
         self.progress(f"Scoring {len(chosen):,} readings of {name}")
         started = time.monotonic()
         scores = score_records(model, [records[at] for at in chosen], records + history)

@@ -6,11 +6,13 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from predictors.__main__ import main
+from predictors.errors import InputError
 from predictors.evaluation import cwi_trees
 from predictors.evaluation.cwi import evaluate, format_results, load_task, measure
 from predictors.evaluation.cwi_combiner import combine_out_of_fold
 from predictors.evaluation.cwi_features import Described, describe
 from predictors.lookup import load_model
+from predictors.lookup.provenance import Provenance
 from tests.predictors.cwi_files import line, write_task
 
 
@@ -112,3 +114,9 @@ def test_a_split_with_one_label_is_refused(tmp_path, capsys):
         path.write_text(line("The sea was calm.", "sea"))
     assert main(["cwi", "frequency", "--data", str(tmp_path)]) == 1
     assert "dev files" in capsys.readouterr().err
+
+
+def test_a_model_that_was_fitted_on_the_test_set_is_refused(task):
+    model = replace(load_model("frequency"), fitted_on=Provenance.of(task["test"].records))
+    with pytest.raises(InputError, match="fitted on the test set"):
+        evaluate([model], task)

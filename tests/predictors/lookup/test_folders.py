@@ -66,7 +66,7 @@ def test_an_unknown_name_gets_the_choices():
 
 def test_saving_replaces_an_earlier_model_whole(folder):
     load_model("frequency").save(folder)
-    assert set(contents(folder)) == {"manifest.json", "personal.json"}
+    assert set(contents(folder)) == {"manifest.json", "personal.json", "fitted_on.json"}
     assert list(folder.parent.iterdir()) == [folder]
 
 
