@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "readassist.accounts.middleware.UserMiddleware",
     "readassist.accounts.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "readassist.accounts.middleware.SubmitOnceMiddleware",
 ]
 
 # The most that a request may hold, apart from a file for a view that takes one.

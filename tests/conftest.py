@@ -7,7 +7,9 @@ from readassist.runtime.postgres import EmbeddedPostgres
 
 # With `-p no:django`, the library's tests run without loading the site.
 pytest_plugins = [
-    f"tests.support.{name}" for name in ("fixtures", "servers", "web") if settings.configured
+    f"tests.support.{name}"
+    for name in ("fixtures", "school", "servers", "web")
+    if settings.configured
 ]
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ class Record:
 
     `extra` holds any other JSON fields. Training reads "too_fast" and three lists of token indices:
     "highlighted" (shown highlighted), "withheld" (eligible, but left plain at random) and "known".
+    It also reads the "spans" that were selected, and the "clicks".
     `document` is an analysis of the tokens that saves tagging them again; it is not serialised.
     """
 
@@ -53,17 +54,43 @@ class Record:
 
     @property
     def needs(self) -> tuple[int, ...]:
-        """The labels that models learn from: a word marked "known" did not need its look-up."""
-        known = self.extra.get("known")
-        if not known or not isinstance(known, list | tuple):
-            return self.labels
-        labels = enumerate(self.labels)
-        return tuple(0 if label == 1 and at in known else label for at, label in labels)
+        """The labels that models learn from, by `needed_labels` and this site's extra fields."""
+        spans, clicks, known = (self._listed(name) for name in ("spans", "clicks", "known"))
+        alone = {
+            click.get("start")
+            for click in clicks
+            if isinstance(click, dict) and [click.get("start"), click.get("end")] not in spans
+        }
+        bounds = (
+            span for span in spans if isinstance(span, list) and [*map(type, span)] == [int] * 2
+        )
+        selected = {at for start, end in bounds for at in range(len(self.labels))[start:end]}
+        return needed_labels(self.labels, selected - alone, known)
+
+    def _listed(self, name: str) -> Sequence[Any]:
+        value = self.extra.get(name)
+        return value if isinstance(value, list | tuple) else ()
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in _FIELDS}
         fields.update(tokens=list(self.tokens), labels=list(self.labels))
         return fields | {name: value for name, value in self.extra.items() if name not in fields}
+
+
+def needed_labels(
+    labels: tuple[int, ...], only_selected: Collection[int], known: Collection[int]
+) -> tuple[int, ...]:
+    """Correct a reading's labels for training.
+
+    A word that the learner then marked as `known` did not need its look-up. One that was
+    `only_selected` together with others says nothing either way.
+    """
+    if not (only_selected or known):
+        return labels
+    return tuple(
+        label if label != 1 else IGNORED if at in only_selected else int(at not in known)
+        for at, label in enumerate(labels)
+    )
 
 
 def as_evidence(records: Iterable[Record]) -> list[Record]:

@@ -1,6 +1,10 @@
-from django.conf import settings
+from collections.abc import Callable
+
 from django.http import HttpRequest
 
+from readassist.accounts import models
 
-def age_of_consent(request: HttpRequest) -> dict[str, int]:
-    return {"age_of_consent": settings.AGE_OF_CONSENT}
+
+def age_of_consent(request: HttpRequest) -> dict[str, Callable[[], int]]:
+    """Let a template ask for the age, which takes a query."""
+    return {"age_of_consent": models.age_of_consent}

@@ -2,7 +2,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
@@ -11,8 +10,10 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.languages import language_choices
-from readassist.accounts.models import INVITED_ROLES, Level, User
+from readassist.accounts.models import INVITED_ROLES, Level, User, age_of_consent
+from readassist.accounts.signals import consent_narrowed
 from readassist.accounts.throttling import guess_at
+from readassist.forms import StoredForm
 from readassist.limits import rates
 from readassist.limits.counting import guessing
 
@@ -41,7 +42,7 @@ def _new_password(label: "StrOrPromise") -> forms.CharField:
     )
 
 
-class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+class AboutYouForm(forms.ModelForm):  # type: ignore[type-arg]
     l1 = forms.ChoiceField(
         label=_("Your first language"),
         help_text=_("You do not have to say. It helps us choose your words."),
@@ -74,13 +75,8 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if self.instance.is_class_account:
-            self.fields["under_16"].disabled = True
-            self.fields["under_16"].help_text = _("Your teacher can change this.")
-        age, is_listed_child = (
-            settings.AGE_OF_CONSENT,
-            self.instance.is_class_account and self.instance.under_16,
-        )
+        self._age = age = age_of_consent()
+        is_listed_child = self.instance.is_class_account and self.instance.under_16
         if age == 16 or is_listed_child:
             del self.fields["is_of_age"]
         else:
@@ -90,15 +86,28 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
     @transaction.atomic
     def save(self, commit: bool = True) -> User:
         if "is_of_age" in self.fields:
-            age = settings.AGE_OF_CONSENT
+            age = self._age
             is_true = self.cleaned_data["is_of_age"] and not (self.instance.under_16 and age > 16)
             self.instance.age_confirmed = age if is_true else 0
         user: User = super().save()
         user.answer_research_notice(self.cleaned_data["research"])
+        if not user.agreed_to_research:  # A yes stops counting when the age is corrected.
+            consent_narrowed.send(User, user=user)
         return user
 
 
-class SignUpForm(ProfileForm):
+class ProfileForm(StoredForm, AboutYouForm):
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data, instance=user, initial={"research": user.said_yes_to_research})
+        if user.is_class_account:
+            # A teacher's reports go by the level. Between classes, nobody else could change it.
+            has_class = user.memberships.studying(user).exists()
+            for name in ("under_16", "cefr_self") if has_class else ("under_16",):
+                self.fields[name].disabled = True
+                self.fields[name].help_text = _("Your teacher can change this.")
+
+
+class SignUpForm(AboutYouForm):
     username = UsernameField(
         label=_("User name"),
         help_text=_("It does not have to be your real name. No spaces, please."),
@@ -106,8 +115,8 @@ class SignUpForm(ProfileForm):
     )
     password = _new_password(_("Password"))
 
-    class Meta(ProfileForm.Meta):
-        fields = ["username", *ProfileForm.Meta.fields]
+    class Meta(AboutYouForm.Meta):
+        fields = ["username", *AboutYouForm.Meta.fields]
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]

@@ -8,8 +8,9 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
-from django.db.models import OuterRef, Q, Subquery
-from django.db.models.functions import Coalesce, Upper
+from django.db.models import OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest, NullIf, Upper
+from django.db.models.lookups import LessThanOrEqual
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +21,7 @@ from readassist.accounts.signals import consent_narrowed
 # oldest notice whose yes still counts, for each use that the change bears on.
 RESEARCH_NOTICE_VERSION = 2
 OLDEST_NOTICE_FOR_EXPORTS, OLDEST_NOTICE_FOR_STUDIES = 1, 2
+USUAL_AGE_OF_CONSENT = 16
 
 
 class Level(models.TextChoices):
@@ -50,6 +52,9 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
+    def adults(self) -> models.QuerySet["User"]:
+        return self.filter(under_16=False, is_class_account=False)
+
     def with_guardians_consent(self) -> models.QuerySet["User"]:
         return self.filter(_latest(GuardianConsent, "agreed", OLDEST_NOTICE_FOR_EXPORTS))
 
@@ -65,8 +70,24 @@ class UserManager(BaseUserManager["User"]):
 
 def of_age() -> Q:
     """Picks the users, or the readings, that are known to have reached the age of consent."""
-    confirmed = Q(age_confirmed__gte=settings.AGE_OF_CONSENT)
-    return confirmed | Q(under_16=False) if settings.AGE_OF_CONSENT <= 16 else confirmed
+    stored = Subquery(AgeOfConsent.objects.values("years")[:1])
+    asked = Value(settings.AGE_OF_CONSENT or 0, models.PositiveSmallIntegerField())
+    age = Coalesce(
+        NullIf(Greatest(stored, asked), 0), USUAL_AGE_OF_CONSENT, output_field=asked.field
+    )
+    return Q(age_confirmed__gte=age) | Q(LessThanOrEqual(age, 16), under_16=False)
+
+
+def age_of_consent() -> int:
+    """Return the site's stored age. A command's own variable can raise it, but not lower it."""
+    stored = AgeOfConsent.objects.values_list("years", flat=True).first()
+    return max(stored or 0, settings.AGE_OF_CONSENT or 0) or USUAL_AGE_OF_CONSENT
+
+
+def store_age_of_consent(**_: object) -> None:
+    """Keep the age that the site is started with, for commands and starts without the variable."""
+    if settings.AGE_OF_CONSENT:
+        AgeOfConsent.objects.update_or_create(pk=1, defaults={"years": settings.AGE_OF_CONSENT})
 
 
 def _latest(
@@ -78,6 +99,15 @@ def _latest(
 
 def new_research_id() -> str:
     return secrets.token_hex(8)
+
+
+class AgeOfConsent(models.Model):
+    """The age under which research needs a guardian's consent. A site has one row, or none."""
+
+    years = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.years)
 
 
 class User(AbstractBaseUser):
@@ -97,6 +127,8 @@ class User(AbstractBaseUser):
     research_id = models.CharField(max_length=16, unique=True, default=new_research_id)
     recovery_digest = models.CharField(max_length=64, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
+    # When a teacher last ended a wait after wrong passwords. The counts begin again from then.
+    unlocked_at = models.DateTimeField(null=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -108,6 +140,11 @@ class User(AbstractBaseUser):
     @property
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
+
+    @property
+    def is_adult(self) -> bool:
+        """Whether they may be shown violent and sexual content. No class account is."""
+        return not (self.under_16 or self.is_class_account)
 
     @property
     def can_teach(self) -> bool:
@@ -123,7 +160,7 @@ class User(AbstractBaseUser):
 
     @property
     def is_of_age(self) -> bool:
-        return max(self.age_confirmed, 0 if self.under_16 else 16) >= settings.AGE_OF_CONSENT
+        return max(self.age_confirmed, 0 if self.under_16 else 16) >= age_of_consent()
 
     @property
     def said_yes_to_research(self) -> bool:

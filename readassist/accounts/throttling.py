@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.http import HttpRequest
+from django.utils import timezone
 
 from readassist.accounts.models import User
 from readassist.limits import rates
@@ -19,16 +20,23 @@ def guess_at(request: HttpRequest, username: str, secret: str) -> Iterator[Guess
     account = _account(user) if user else unicodedata.normalize("NFKC", username).upper()
     browser, address = browser_of(request), address_of(request)
     is_known = browser.knows(account)
-    turns: list[tuple[Rate, object]] = [(rates.GUESSES_IN_BROWSER, (secret, account, browser.id))]
+    counted = (secret, account, str(user and user.unlocked_at))
+    turns: list[tuple[Rate, object]] = [(rates.GUESSES_IN_BROWSER, (*counted, browser.id))]
     if not is_known:
         is_suspect = rates.MISSES_AT_ADDRESS.is_spent(address)
         here = rates.GUESSES_AT_SUSPECT_ADDRESS if is_suspect else rates.GUESSES_AT_ADDRESS
-        turns += [(here, (secret, account, address)), (rates.GUESSES_ANYWHERE, (secret, account))]
+        turns += [(here, (*counted, address)), (rates.GUESSES_ANYWHERE, counted)]
     with guessing(*turns) as guess:
         yield guess
     if not guess.is_right:
         with suppress(TooOftenError):
             rates.MISSES_AT_ADDRESS.spend(address)
+
+
+def unlock(user: User) -> None:
+    """End every wait after wrong tries at this account."""
+    rates.UNLOCKS.spend(user.pk)
+    User.objects.filter(pk=user.pk).update(unlocked_at=timezone.now())
 
 
 def remember_browser(request: HttpRequest, user: User, **_: object) -> None:

@@ -112,11 +112,11 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/recovery_code.html", {"code": code, "next": _onward(request)})
 
 
+@transaction.atomic
 def profile(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = ProfileForm(
-        request.POST or None, instance=user, initial={"research": user.said_yes_to_research}
-    )
+    # The lock keeps a save from undoing a change that another request is making.
+    user = User.objects.select_for_update(no_key=True).get(pk=signed_in(request).pk)
+    form = ProfileForm(user, request.POST or None)
     if form.is_valid():
         form.save()
         messages.success(request, _("Your settings are saved."))

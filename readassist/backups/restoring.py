@@ -11,7 +11,7 @@ from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from readassist.backups import archive, files, kept, tables
+from readassist.backups import archive, files, kept, safeguards, tables
 from readassist.backups.archive import Backup, Manifest
 from readassist.backups.errors import BackupError
 from readassist.backups.making import back_up
@@ -23,6 +23,16 @@ from readassist.runtime import database
 Say = Callable[[str], object]
 # A connection that has been closed stays in the server's list for a moment.
 _PATIENCE_SECONDS = 2
+_KEPT = (
+    "Kept as they are now: passwords, roles, ages, who teaches or has left each class, class "
+    "codes, hidden and flagged articles, the age of consent and the log of exports."
+)
+_UNKNOWN = (
+    "This site knows nothing of what happened after the backup. Accounts that were deleted since "
+    "are back, and so are withdrawn consents, revoked tokens, old passwords, roles and ages, and "
+    "removed teachers and pupils. Later exports are not in the log. If you have a newer backup, "
+    "restore that first, and then this one over it with --overwrite."
+)
 
 
 def restore(path: Path, say: Say, *, overwrite: bool = False, safety: bool = True) -> Manifest:
@@ -59,7 +69,8 @@ def _replace(backup: Backup, say: Say, *, safety: bool) -> None:
             _keep_present_data(say)
         # It ends before the commit, which may succeed even if it is interrupted.
         with files.added_from(backup):
-            outcome = _replace_tables(session, backup, say)
+            outcome, is_kept = _replace_tables(session, backup, say)
+    say(_KEPT if is_kept else _UNKNOWN)
     if any(outcome):
         say(
             f"Accounts deleted again: {outcome.accounts}. Consents withdrawn again: "
@@ -67,8 +78,11 @@ def _replace(backup: Backup, say: Say, *, safety: bool) -> None:
         )
 
 
-def _replace_tables(session: tables.Session, backup: Backup, say: Say) -> replaying.Outcome:
-    lists = replaying.read_lists()
+def _replace_tables(
+    session: tables.Session, backup: Backup, say: Say
+) -> tuple[replaying.Outcome, bool]:
+    """Return what was erased or withdrawn again, and whether the site's safeguards were kept."""
+    lists, present = replaying.read_lists(), safeguards.read_present()
     given_out = {name: tables.describe(session, name).sequences for name in tables.names(session)}
     tables.drop_all(session)
     _migrate(only=set(backup.manifest.migrations))
@@ -78,11 +92,12 @@ def _replace_tables(session: tables.Session, backup: Backup, say: Say) -> replay
     # Open pages and queued tasks still hold ids of the replaced site.
     for name in given_out.keys() & tables.names(session):
         tables.advance_sequences(session, name, given_out[name])
+    is_kept = safeguards.keep(present)
     Export.objects.filter(status=Status.READY).update(status=Status.EXPIRED)
     kept.record(Reason.MANUAL, backup.manifest.made_at)
     outcome = replaying.replay(lists)
     connection.check_constraints()
-    return outcome
+    return outcome, is_kept and bool(present.states)
 
 
 def _load(session: tables.Session, backup: Backup, say: Say) -> None:

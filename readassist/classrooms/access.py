@@ -42,6 +42,10 @@ def for_teachers(
     return decorator
 
 
+def member_of(classroom: Classroom, member_id: int) -> Member:
+    return get_object_or_404(classroom.members.present().select_related("pupil"), pk=member_id)
+
+
 def own_membership(request: HttpRequest, classroom_id: int) -> Member:
     members = Member.objects.studying(signed_in(request)).select_related("classroom", "pupil")
     return get_object_or_404(members, classroom=classroom_id)

@@ -10,7 +10,8 @@ class ClassroomsConfig(AppConfig):
         from readassist.reading import seams as reading
         from readassist.runtime.queue import awaited_work
 
-        library.shared += [sharing.assigned_to_pupil, sharing.assigned_by_colleagues]
+        library.shared.append(sharing.assigned_by_colleagues)
+        library.granted.append(sharing.assigned_to_pupil)
         library.chosen.append(sharing.set_for_pupil)
         reading.detours["read-assignment"] = sharing.assignment_of_article
         reading.logged_under_conditions.connect(tallying.follow_event)

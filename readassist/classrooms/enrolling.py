@@ -1,10 +1,12 @@
 """Who is in a class: joining, rosters, sign-in cards and leaving."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -22,6 +24,14 @@ class Card(NamedTuple):
     password: str
 
 
+class Namesake(NamedTuple):
+    """A roster's name that class accounts already have: `members` in the teacher's own classes."""
+
+    name: str
+    members: list[Member]
+    is_elsewhere: bool
+
+
 @transaction.atomic
 def join(classroom: Classroom, pupil: User, name: str) -> Member:
     others = _names_in(classroom, but=pupil)
@@ -36,15 +46,50 @@ def join(classroom: Classroom, pupil: User, name: str) -> Member:
     return classroom.members.update_or_create(pupil=pupil, defaults=fields)[0]
 
 
+def namesakes(classroom: Classroom, roster: Sequence[Pupil], teacher: User) -> list[Namesake]:
+    """Find the roster's new names that may be pupils with an account from another class."""
+    others = Member.objects.filter(
+        pupil__is_class_account=True, classroom__is_simulated=classroom.is_simulated
+    ).exclude(pupil__in=classroom.members.values("pupil"))
+    new = _new_to(classroom, roster)
+    wanted = {pupil.name.casefold() for pupil in new}
+    ids = [pk for pk, name in others.values_list("pk", "name") if name.casefold() in wanted]
+    taught = set(Classroom.objects.taught_by(teacher))
+    own: dict[str, dict[int, Member]] = defaultdict(dict)
+    known: dict[str, set[int]] = defaultdict(set)
+    for member in others.filter(pk__in=ids).select_related("classroom", "pupil").order_by("pk"):
+        known[member.name.casefold()].add(member.pupil_id)
+        if member.classroom in taught and (member.made_the_account or not member.left_at):
+            own[member.name.casefold()][member.pupil_id] = member
+    return [
+        Namesake(pupil.name, list(own[name].values()), len(known[name]) > len(own[name]))
+        for pupil in new
+        if known[name := pupil.name.casefold()]
+    ]
+
+
 @transaction.atomic
-def enrol(classroom: Classroom, roster: Sequence[Pupil], *, under_16: bool) -> list[Card]:
-    """Make an account for each name that the class does not have, and has not removed."""
-    names = _names_in(classroom)
-    taken = {*names, *(each.name.casefold() for each in classroom.members.filter(was_removed=True))}
-    new = [pupil for pupil in roster if pupil.name.casefold() not in taken]
-    _check_room(len(names) + len(new))
+def enrol(
+    classroom: Classroom,
+    roster: Sequence[Pupil],
+    *,
+    under_16: bool,
+    accounts: Mapping[str, User | None] | None = None,
+) -> list[Card]:
+    """Add each name that the class does not have, and has not removed.
+
+    A name in `accounts` keeps that account, or is left out for None. Any other gets a new one.
+    """
+    size, accounts = len(_names_in(classroom)), accounts or {}
+    new = _new_to(classroom, roster)
+    _check_room(size + len(new))
     cards = []
     for pupil in new:
+        if pupil.name in accounts:
+            if (user := accounts[pupil.name]) and join(classroom, user, pupil.name).is_managed:
+                listed = {"cefr_self": pupil.level, "l1": pupil.l1 or user.l1}
+                User.objects.filter(pk=user.pk).update(**listed)
+            continue
         user = User(
             username=_free_username(pupil.name),
             l1=pupil.l1,
@@ -60,10 +105,10 @@ def enrol(classroom: Classroom, roster: Sequence[Pupil], *, under_16: bool) -> l
 
 @transaction.atomic
 def new_cards(members: Iterable[Member]) -> list[Card]:
-    """New passwords, which end the pupils' sessions, for the accounts that their class made."""
+    """New passwords, which end the pupils' sessions, for the accounts that their class manages."""
     cards = []
     for member in members:
-        if member.made_the_account:
+        if member.is_managed:
             cards.append(_card(member.name, member.pupil))
             member.password_reset_at = timezone.now()
             member.save(update_fields=["password_reset_at"])
@@ -89,6 +134,12 @@ def _names_in(classroom: Classroom, but: User | None = None) -> list[str]:
     Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
     members = classroom.members.present().exclude(pupil=but.pk if but else 0)
     return [name.casefold() for name in members.values_list("name", flat=True)]
+
+
+def _new_to(classroom: Classroom, roster: Sequence[Pupil]) -> list[Pupil]:
+    members = classroom.members.filter(Q(left_at=None) | Q(was_removed=True))
+    taken = {name.casefold() for name in members.values_list("name", flat=True)}
+    return [pupil for pupil in roster if pupil.name.casefold() not in taken]
 
 
 def _check_room(size: int) -> None:

@@ -12,6 +12,7 @@ from readassist.library.adding import Draft, add_article, edit_article
 from readassist.library.english import is_english
 from readassist.library.importers.isolated import read_apart
 from readassist.library.models import Article, ArticleQuerySet, Visibility
+from readassist.reading.models import Reading
 
 MOST_UPLOAD_BYTES = 20 * 2**20
 _ADAPTED = " (adapted)"
@@ -26,15 +27,20 @@ def own_texts(teacher: User) -> ArticleQuerySet:
 def draft_of(article: Article, *, as_copy: bool) -> Draft:
     """To edit. A copy keeps the credit and says that it is adapted, as licences ask."""
     assert article.current_version
+    # A saved edit that the worker has not applied yet is the newest text.
+    if waiting := Intake.objects.filter(article=article, stage=Stage.SAVING).order_by("pk").last():
+        newest = Draft.from_json(waiting.drafts[0])
+    else:
+        newest = Draft(article.title, article.current_version.body, is_dialogue=article.is_dialogue)
     is_marked = not (as_copy and article.source) or article.source.endswith(_ADAPTED)
     return Draft(
-        article.title,
-        article.current_version.body,
+        newest.title,
+        newest.body,
         url=article.url,
         source=article.source if is_marked else article.source[:180] + _ADAPTED,
         licence=article.licence,
         published=article.published,
-        is_dialogue=article.is_dialogue,
+        is_dialogue=newest.is_dialogue,
     )
 
 
@@ -71,7 +77,7 @@ def delete_text(article: Article) -> None:
         article.is_archived = True
         article.save(update_fields=["is_archived"])
     else:
-        article.readings.all().delete()
+        Reading.objects.filter(article=article).erase()
         article.delete()
 
 

@@ -1,16 +1,21 @@
 """What being in a class changes in the library and the reader."""
 
-from django.db.models import OuterRef, Q, Subquery
+from typing import Any
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from readassist.classrooms.models import Assignment, Classroom, Member
 from readassist.library.models import Visibility
 
 
-def assigned_to_pupil(user_id: int) -> Q:
-    """An archived class's too, so that the words collected there keep their sentences."""
+def assigned_to_pupil(user_id: int) -> QuerySet[Assignment, Any]:
+    """List the versions assigned to a pupil.
+
+    An archived class's count too, so that the words collected there keep their sentences.
+    """
     classes = Member.objects.present().filter(pupil=user_id).values("classroom")
-    return Q(pk__in=Assignment.objects.filter(classroom__in=classes).values("article"))
+    return Assignment.objects.filter(classroom__in=classes).values("version")
 
 
 def assigned_by_colleagues(user_id: int) -> Q:

@@ -1,7 +1,5 @@
 """Keeping attempts up to date with the log."""
 
-from itertools import chain
-
 from django.db import transaction
 
 from readassist.classrooms.models import Attempt, Classroom
@@ -21,6 +19,8 @@ _DERIVED = [
     "reached",
     "looked_up",
     "highlighted",
+    "phrases",
+    "hard_sentences",
     "is_stale",
 ]
 
@@ -60,12 +60,17 @@ def _sum_up(attempt: Attempt, outcome: Outcome) -> None:
     words = words_of(attempt.reading.version_id)
     tokens = enumerate(words.document.tokens)
     reached = words.among(at for at, token in tokens if token.paragraph in outcome.paragraphs_seen)
-    looked_up = words.among(chain.from_iterable(range(*span) for span in outcome.lookups))
+    looked_up = words.among(outcome.words)
+    phrases = {words.phrase(*span): span for span in reversed(outcome.phrases)}
+    attempt.phrases = sorted(map(list, phrases.values()))
+    attempt.hard_sentences = sorted(
+        {words.document.tokens[at].sentence for at, _ in outcome.selections}
+    )
     attempt.finished_at = attempt.reading.finished_at
     attempt.is_counted = bool(outcome.words_read) and not outcome.too_fast
     # Until it is finished, the pupil may still be reading what is on their screen.
     attempt.is_too_fast = attempt.finished_at is not None and not attempt.is_counted
-    attempt.words_read, attempt.lookups = outcome.words_read, int(looked_up.sum())
+    attempt.words_read, attempt.lookups = outcome.words_read, int(looked_up.sum()) + len(phrases)
     attempt.reached, attempt.looked_up = bitmap(reached), bitmap(looked_up)
     attempt.highlighted = bitmap(words.among(outcome.highlighted))
     attempt.is_stale = False

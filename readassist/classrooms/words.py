@@ -29,6 +29,11 @@ class Words:
         places = self.of_token[np.fromiter(tokens, dtype=int)]
         return np.isin(np.arange(len(self.names)), places)
 
+    def phrase(self, start: int, end: int) -> str:
+        """Name a span of tokens as it is written, in lower case unless it has a name in it."""
+        span = Span(self.document, start, end)
+        return span.text if any(token.is_name for token in span.tokens) else span.text.lower()
+
     def tokens_of(self, word: int) -> list[int]:
         return np.flatnonzero(self.of_token == word).tolist()
 

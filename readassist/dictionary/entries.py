@@ -1,6 +1,9 @@
 """What the dictionary answers with."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from readassist.dictionary.offence import is_sexual
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,14 @@ class Sense:
     uses: int = field(default=0, compare=False)
     is_offensive: bool = False
     gloss: Translation | None = None
+
+    @property
+    def is_sexual(self) -> bool:
+        return is_sexual(self.definition)
+
+    @property
+    def is_for_adults(self) -> bool:
+        return self.is_offensive or self.is_sexual
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +65,27 @@ class Explanation:
     ordinary: tuple[Entry, ...] = ()
     complexity: float | None = None
     gloss_credit: str = ""
+    # The likeliest sense was left out for a child, so the first that is left is not the meaning.
+    is_withheld: bool = False
 
     @property
     def is_in_phrasal_verb(self) -> bool:
         return any(phrase.pos == "VERB" for phrase in self.phrases)
+
+    def for_children(self) -> "Explanation":
+        """Leave out every rude or sexual sense."""
+        likeliest = next(iter(self.entries or self.ordinary), None)
+        phrases = entries_for_children(e for e in self.phrases if not e.senses[0].is_for_adults)
+        return replace(
+            self,
+            entries=entries_for_children(self.entries),
+            phrases=phrases,
+            parts=entries_for_children(self.parts),
+            ordinary=entries_for_children(self.ordinary),
+            is_withheld=bool(likeliest and likeliest.senses[0].is_for_adults and not phrases),
+        )
+
+
+def entries_for_children(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    fit = (replace(e, senses=tuple(s for s in e.senses if not s.is_for_adults)) for e in entries)
+    return tuple(entry for entry in fit if entry.senses)

@@ -1,6 +1,7 @@
-"""Which words and senses are obscene or disparaging. The list of words is model-written."""
+"""Which words and senses are obscene, disparaging or sexual. The lists are model-written."""
 
 import re
+from functools import lru_cache
 
 from predictors.lexicon.synsets import Synset
 
@@ -29,6 +30,23 @@ _RUDE_WORD = re.compile(
     r"|spics?(?![- ]and)|negro(es)?|retards)\b",
     re.IGNORECASE,
 )
+_SEXUAL = re.compile(
+    r"\b(sexual(ly)?\b(?! (reproduc|orientation|identity|mores|matur|transmit|charact|attracted))"
+    r"|(have|has|had|having|oral|anal|for|involving|suggest|promiscuous|unlawful) sex\b"
+    r"|(exchange|offer|offers|provides|sells?|seeking|offer of|casual|extramarital) sex\b"
+    r"|sex (for\b|with\b|acts?|appeal|partner|organ)|(?<!social )intercourse|erotic|copulat"
+    r"|coit(us|al)\b|genitals?\b|genitalia|penis|vagina|orgasm|masturbat|prostitut|pornograph|fellat"
+    r"|cunniling|sodom[iy]|lewd|lust(ful|fully)?\b|lascivi|lecher|brothel|semen\b|aphrodis"
+    r"|fornicat|stripteas|seductive|whore|rap(e|ed|ing)\b(?! (oil|plant|seed)))"
+)
+# These mention sex in passing.
+_CLINICAL = re.compile(r"\b(disease|an(a)?esthesia|plants?|spores?|fung(us|i)|zoology|botany)\b")
+
+
+@lru_cache(maxsize=16_384)
+def is_sexual(text: str) -> bool:
+    """Say whether a definition or an example is about sex. Orientation and biology are not."""
+    return _SEXUAL.search(text) is not None and _CLINICAL.search(text) is None
 
 
 def has_rude_word(text: str) -> bool:

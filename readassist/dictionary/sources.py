@@ -9,7 +9,12 @@ from pathlib import Path
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.synsets import Synset, synsets
-from readassist.dictionary.offence import has_coarse_synonyms, has_rude_word, is_offensive
+from readassist.dictionary.offence import (
+    has_coarse_synonyms,
+    has_rude_word,
+    is_offensive,
+    is_sexual,
+)
 from readassist.dictionary.pronunciation import ipa
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row, StoredSense
 from readassist.dictionary.spelling import fold, key_of
@@ -111,7 +116,7 @@ def _best_examples(synset: Synset, lemma: str) -> Sequence[str]:
         for example in synset.examples
         if any(start in f" {example.lower()}" for start in starts) and not has_rude_word(example)
     ]
-    return own[:_MOST_EXAMPLES]
+    return [example for example in own if not is_sexual(example)][:_MOST_EXAMPLES]
 
 
 @cache

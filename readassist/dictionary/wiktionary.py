@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from predictors.errors import InputError
 from readassist.dictionary.loading import copy_rows
 from readassist.dictionary.models import Headword
-from readassist.dictionary.offence import has_rude_word
+from readassist.dictionary.offence import has_rude_word, is_sexual
 from readassist.dictionary.pronunciation import ipa
 from readassist.dictionary.rows import WIKTIONARY, Row, StoredSense
 
@@ -70,7 +70,7 @@ def _sense(word: str, sense: dict[str, Any]) -> StoredSense:
     definition = _clean(sense["glosses"][-1])
     return StoredSense(
         definition,
-        [text for text in examples if not has_rude_word(text)][:2],
+        [text for text in examples if not (has_rude_word(text) or is_sexual(text))][:2],
         is_offensive=has_rude_word(word) or not _OFFENSIVE.isdisjoint(sense.get("tags", ())),
     )
 

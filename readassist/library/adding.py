@@ -118,6 +118,7 @@ def save_version(
         document = analyse(f"{title}\n\n{normalise(body)}" if title else body)
     version = ArticleVersion.objects.create(
         article=article,
+        title=article.title,
         text=document.text,
         tokens=stored_tokens(document),
         analyser_version=ANALYSER_VERSION,

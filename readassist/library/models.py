@@ -57,22 +57,34 @@ def _any_of(rules: Iterable[Callable[[int], Q]], user: User | int) -> Q:
     return Q(*(rule(_id_of(user)) for rule in rules), _connector=Q.OR)
 
 
+def is_granted(version: str, user: User | int) -> Q:
+    """Pick the rows whose field `version` names one that was given to this user to read."""
+    grants = (Q(**{f"{version}__in": ids(_id_of(user))}) for ids in seams.granted)
+    return Q(*grants, _connector=Q.OR)
+
+
+def _is_theirs_or_fit(user: User | int) -> Q:
+    adult = User.objects.adults().filter(pk=_id_of(user))
+    return Q(visibility=Visibility.PUBLIC) & (Q(flags=[]) | Exists(adult)) | Q(owner=user)
+
+
 class ArticleQuerySet(models.QuerySet["Article"]):
     def visible_to(self, user: User | int | None) -> "ArticleQuerySet":
-        """The guard on every use of an article's text. `None` stands for the public."""
-        public = Q(visibility=Visibility.PUBLIC)
+        """Guard every use of an article's present text and title. `None` stands for the public.
+
+        A child sees a flagged article only if it was granted to them.
+        """
         if user is None:
-            return self.filter(public)
-        return self.filter(public | Q(owner=user) | _any_of(seams.shared, user))
+            return self.filter(visibility=Visibility.PUBLIC)
+        is_given = _any_of(seams.shared, user) | is_granted("current_version", user)
+        return self.filter(_is_theirs_or_fit(user) | is_given)
 
     def on_shelf(self) -> "ArticleQuerySet":
         return self.filter(is_archived=False)
 
     def offered_to(self, user: User | int) -> "ArticleQuerySet":
         """What the site may put before someone unasked: in the library, or as an example."""
-        adult = User.objects.filter(pk=_id_of(user), under_16=False, is_class_account=False)
-        is_fit = Q(visibility=Visibility.PUBLIC) & (Q(flags=[]) | Exists(adult))
-        return self.on_shelf().filter(is_fit | Q(owner=user) | _any_of(seams.chosen, user))
+        return self.on_shelf().filter(_is_theirs_or_fit(user) | _any_of(seams.chosen, user))
 
     def for_cards(self) -> "ArticleQuerySet":
         return self.annotate(
@@ -143,6 +155,7 @@ class ArticleVersion(models.Model):
     """Frozen text and tokens. The log refers to tokens by position, so a row never changes."""
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="versions")
+    title = models.CharField(max_length=300)
     text = models.TextField()
     tokens = models.JSONField()
     analyser_version = models.CharField(max_length=40)

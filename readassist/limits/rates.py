@@ -5,15 +5,18 @@ from django.utils.translation import gettext_lazy as _
 from readassist.limits.counting import Rate
 
 _WRONG = _("There were too many wrong tries.")
+_LOCKED = _("There were too many wrong tries. If you are in a class, your teacher can let you in.")
 
 # Wrong passwords or recovery codes, for one account.
 GUESSES_IN_BROWSER = Rate("guesses in a browser", 8, 15, _WRONG)
-GUESSES_AT_ADDRESS = Rate("guesses at an address", 40, 15, _WRONG)
-GUESSES_AT_SUSPECT_ADDRESS = Rate(GUESSES_AT_ADDRESS.name, 4, 15, _WRONG)
-GUESSES_ANYWHERE = Rate("guesses anywhere", 80, 15, _WRONG)
+GUESSES_AT_ADDRESS = Rate("guesses at an address", 40, 15, _LOCKED)
+GUESSES_AT_SUSPECT_ADDRESS = Rate(GUESSES_AT_ADDRESS.name, 4, 15, _LOCKED)
+GUESSES_ANYWHERE = Rate("guesses anywhere", 80, 15, _LOCKED)
 OWN_PASSWORD = Rate("own password", 8, 15, _WRONG)
 # For all accounts. Past this an address is suspect, but is not refused.
 MISSES_AT_ADDRESS = Rate("misses at an address", 1000, 15)
+# A teacher ending a pupil's wait, which must not become a way of guessing without end.
+UNLOCKS = Rate("unlocks", 5, 15)
 
 # Wrong join codes, by an account or else a browser.
 JOIN_CODES = Rate("join codes", 10, 15, _WRONG)

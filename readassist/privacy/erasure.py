@@ -1,15 +1,21 @@
 """Deleting an account, with everything that refers to it."""
 
-from django.db import transaction
-from django.db.models import QuerySet
+from contextlib import suppress
 
-from readassist.accounts.models import TEACHING_ROLES, User
+from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from readassist.accounts.models import TEACHING_ROLES, Role, User
 from readassist.classrooms.models import Classroom
 from readassist.library.models import Visibility
+from readassist.privacy.remembering import note_erased
 from readassist.reading.models import Reading
-from readassist.research.stored import withdraw_bundles_of
+from readassist.research.stored import withdraw_exports_of
 from readassist.training.jobs import restart_running
 from readassist.training.models import ImportedReading
+
+_TRIES = 4
 
 
 def classes_that_would_go(user: User) -> QuerySet[Classroom]:
@@ -18,13 +24,44 @@ def classes_that_would_go(user: User) -> QuerySet[Classroom]:
     return Classroom.objects.filter(teachers=user).exclude(pk__in=shared)
 
 
-@transaction.atomic
+def obstacle_to_deleting_oneself(user: User) -> str:
+    """Say why this person must ask someone else to delete their account, if they must."""
+    others = User.objects.filter(role=Role.ADMINISTRATOR).exclude(pk=user.pk)
+    if user.is_administrator and not others.exists():
+        message = _(
+            "You are the only administrator, so this page cannot delete your account. To hand the "
+            "site over, run “readassist delete_account %s --yes” on the server. The next start "
+            "prints a link for a new administrator."
+        )
+        return message % user.username
+    teachers = User.objects.filter(role__in=TEACHING_ROLES)
+    if user.memberships.present().managed().filter(classroom__teachers__in=teachers).exists():
+        return _(
+            "Your school made this account, and it holds your class work. Please ask your teacher "
+            "to delete it. They can do that at once."
+        )
+    return ""
+
+
 def erase(user: User) -> None:
-    User.objects.select_for_update().get(pk=user.pk)
-    withdraw_bundles_of(user)
+    """Delete an account, also while its owner is still clicking."""
+    user.sessions.all().delete()
+    # A request that was already under way may add a row, or hold a lock, that stops one try.
+    for _try in range(_TRIES - 1):
+        with suppress(IntegrityError, OperationalError):
+            return _erase(user.pk)
+    return _erase(user.pk)
+
+
+@transaction.atomic
+def _erase(user_id: int) -> None:
+    if (user := User.objects.select_for_update().filter(pk=user_id).first()) is None:
+        return
+    withdraw_exports_of(user)
     # An export of this site may have been imported again.
     ids = [user.research_id, *user.enrolments.values_list("alias", flat=True)]
-    imported, _ = ImportedReading.objects.filter(user_id__in=ids).delete()
+    note_erased(ids)
+    imported, _kinds = ImportedReading.objects.filter(user_id__in=ids).delete()
     if imported or user.readings.filter(article__visibility=Visibility.PUBLIC).exists():
         transaction.on_commit(restart_running, robust=True)
     Classroom.objects.filter(pk__in=classes_that_would_go(user).values("pk")).delete()
@@ -43,5 +80,5 @@ def _give_up_texts(user: User) -> None:
             user.articles.filter(pk=article.pk).update(owner=heir)
         else:
             article.assignments.all().delete()
-    Reading.objects.filter(article__owner=user).delete()
+    Reading.objects.filter(article__owner=user).erase()
     user.articles.all().delete()

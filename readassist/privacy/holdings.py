@@ -38,7 +38,8 @@ HOLDINGS = {
     "level_checks": Holding(placement.Check, "learner"),
     "level_check_answers": Holding(placement.Answer, "given_in__learner"),
     "level_estimates": Holding(reading.LevelEstimate, "learner"),
-    "readings": Holding(reading.Reading, "learner", also=("article__title",)),
+    "readings": Holding(reading.Reading, "learner", also=("version__title",)),
+    "readings_of_deleted_texts": Holding(reading.ErasedReading, "learner"),
     "events": Holding(reading.Event, "learner", also=("reading__version",)),
     "evidence": Holding(reading.Evidence, "learner"),
     "words": Holding(vocabulary.Item, "learner"),
@@ -52,13 +53,16 @@ HOLDINGS = {
     "classes": Holding(classrooms.Member, "pupil", also=("classroom__name",)),
     "class_forecasts": Holding(classrooms.Prediction, "member__pupil"),
     "class_readings": Holding(classrooms.Attempt, "member__pupil", also=("assignment__title",)),
+    "class_tests_begun": Holding(classrooms.Sitting, "member__pupil", also=("quiz__title",)),
     "class_tests": Holding(classrooms.Submission, "member__pupil", also=("quiz__title",)),
     "classes_taught": Holding(
         classrooms.Classroom.teachers.through, "user", also=("classroom__name",)
     ),
     "texts_being_brought": Holding(classrooms.Intake, "teacher"),
     "studies": Holding(research.Enrolment, "learner", also=("study__name", "arm__model")),
-    "stored_bundles": Holding(research.Export.learners.through, "user", also=("export__at",)),
+    "exports_with_their_readings": Holding(
+        research.Export.learners.through, "user", also=("export__at",)
+    ),
     "studies_started": Holding(research.Study, "started_by"),
     "exports_made": Holding(research.Export, "by", without=("file",)),
     "api_tokens": Holding(research.Token, "owner", without=("digest",)),

@@ -6,6 +6,7 @@ stay as they are.
 
 import hashlib
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 
@@ -14,7 +15,10 @@ def digest_of(random_id: str) -> str:
 
 
 class Erasure(models.Model):
-    """An account, an API token or an invitation that is gone. It says neither which nor when."""
+    """An account, its id in a study, an API token or an invitation that is gone.
+
+    It says neither which nor when.
+    """
 
     digest = models.CharField(max_length=64, primary_key=True)
 
@@ -33,3 +37,16 @@ class Withdrawal(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class Safeguard(models.Model):
+    """The last state of an account, class or article that a restore took away.
+
+    It waits for a later restore, which may bring the row back in an older state.
+    """
+
+    key = models.CharField(max_length=200, primary_key=True)
+    state = models.JSONField(encoder=DjangoJSONEncoder)
+
+    def __str__(self) -> str:
+        return self.key

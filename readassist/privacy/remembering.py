@@ -1,18 +1,24 @@
 """Noting erasures and withdrawals as they happen, for `replaying`."""
 
+from collections.abc import Iterable
+
 from readassist.accounts.models import GuardianConsent, Invitation, ResearchConsent, User
 from readassist.privacy.models import Erasure, Withdrawal, digest_of
 from readassist.research.models import Token
 
 
+def note_erased(random_ids: Iterable[str]) -> None:
+    digests = list(map(digest_of, random_ids))
+    Erasure.objects.bulk_create(map(Erasure, digests), ignore_conflicts=True)
+    Withdrawal.objects.filter(digest__in=digests).delete()
+
+
 def note_erased_account(instance: User, **_: object) -> None:
-    digest = digest_of(instance.research_id)
-    Erasure.objects.bulk_create([Erasure(digest)], ignore_conflicts=True)
-    Withdrawal.objects.filter(digest=digest).delete()
+    note_erased([instance.research_id])
 
 
 def note_revoked_key(instance: Token | Invitation, **_: object) -> None:
-    Erasure.objects.bulk_create([Erasure(digest_of(instance.digest))], ignore_conflicts=True)
+    note_erased([instance.digest])
 
 
 def note_answer(instance: ResearchConsent | GuardianConsent, created: bool, **_: object) -> None:

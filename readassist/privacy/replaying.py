@@ -8,6 +8,7 @@ from readassist.accounts.models import Invitation, User
 from readassist.privacy.erasure import erase
 from readassist.privacy.models import Erasure, Withdrawal, digest_of
 from readassist.research.models import Token
+from readassist.training.models import ImportedReading
 
 
 class Lists(NamedTuple):
@@ -43,6 +44,9 @@ def replay(lists: Lists) -> Outcome:
     erased = sorted(people[digest] for digest in gone & people.keys())
     for pk in erased:
         erase(User.objects.get(pk=pk))
+    imported = ImportedReading.objects.values_list("user_id", flat=True).distinct()
+    theirs = [user_id for user_id in imported if digest_of(user_id) in gone]
+    ImportedReading.objects.filter(user_id__in=theirs).delete()
     withdrawn = sum(
         _withdraw_again(User.objects.get(pk=people[each.digest]), each)
         for each in Withdrawal.objects.all()

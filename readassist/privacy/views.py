@@ -2,16 +2,18 @@ from tempfile import TemporaryFile
 
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
 from readassist.accounts.access import signed_in
 from readassist.accounts.forms import OwnPasswordForm
+from readassist.classrooms.access import FORM, for_teachers, member_of
+from readassist.classrooms.models import Classroom
 from readassist.limits import rates
 from readassist.privacy.download import write_data
-from readassist.privacy.erasure import classes_that_would_go, erase
+from readassist.privacy.erasure import classes_that_would_go, erase, obstacle_to_deleting_oneself
 
 
 @require_GET
@@ -26,11 +28,24 @@ def download_data(request: HttpRequest) -> FileResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = OwnPasswordForm(user, request.POST or None)
-    if not form.is_valid():
-        context = {"form": form, "classes": classes_that_would_go(user)}
+    form, obstacle = OwnPasswordForm(user, request.POST or None), obstacle_to_deleting_oneself(user)
+    if obstacle or not form.is_valid():
+        context = {"form": form, "obstacle": obstacle, "classes": classes_that_would_go(user)}
         return render(request, "privacy/delete_account.html", context)
     erase(user)
     logout(request)
     messages.success(request, _("Your account and your data are deleted."))
     return redirect("home")
+
+
+@for_teachers(FORM, even_if_archived=True)
+def delete_pupil(request: HttpRequest, classroom: Classroom, member_id: int) -> HttpResponse:
+    if not (member := member_of(classroom, member_id)).is_managed:
+        raise Http404
+    form = OwnPasswordForm(signed_in(request), request.POST or None)
+    if not form.is_valid():
+        context = {"form": form, "classroom": classroom, "member": member}
+        return render(request, "privacy/delete_pupil.html", context)
+    erase(member.pupil)
+    messages.success(request, _("The account of %s is deleted.") % member.name)
+    return redirect("pupils", classroom.pk)

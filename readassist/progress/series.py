@@ -1,5 +1,6 @@
 """A learner's figures for each period. None stands for no figure, which is not 0."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
@@ -19,17 +20,25 @@ class Series(NamedTuple):
     lookups_a_hundred: Values
     words_learned: Values
     level: Values
+    # Also before the first period.
+    all_words_read: int
 
 
 def series_of(learner: User, periods: Periods) -> Series:
     def period(time: str | Coalesce) -> Trunc:
         return Trunc(time, periods.unit, output_field=DateField())
 
-    readings = learner.evidence.values_list(
-        period(Coalesce("reading__finished_at", "reading__started_at"))
-    ).annotate(Sum("words_read", default=0), Sum("lookups", default=0))
-    words = {start: count for start, count, _ in readings}
-    rates = {start: 100 * lookups / count for start, count, lookups in readings if count}
+    readings = (
+        learner.evidence.with_new_words()
+        .values_list(period(Coalesce("reading__finished_at", "reading__started_at")))
+        .annotate(Sum("new_words", default=0), Sum("lookups", default=0))
+    )
+    erased = learner.erased_readings.values_list(period("at"))
+    words, lookups = Counter[date](), Counter[date]()
+    for start, read, looked_up in (*readings, *erased.annotate(Sum("words_read"), Sum("lookups"))):
+        words[start] += read
+        lookups[start] += looked_up
+    rates = {start: 100 * lookups[start] / count for start, count in words.items() if count}
     learned: dict[date, int] = dict(
         learner.items.learned().values_list(period("learned_at")).annotate(Count("pk"))
     )
@@ -37,8 +46,14 @@ def series_of(learner: User, periods: Periods) -> Series:
     totals = accumulate((learned.get(start, 0) for start in periods.starts), initial=earlier)
     levels = dict(learner.level_estimates.order_by("at").values_list(period("at"), "level"))
     return Series(
-        [words.get(start, 0) for start in periods.starts],
+        [words[start] for start in periods.starts],
         [rates.get(start) for start in periods.starts],
         [*totals][1:],
         [levels.get(start) for start in periods.starts],
+        words.total(),
     )
+
+
+def articles_finished(learner: User) -> int:
+    finished = learner.readings.exclude(finished_at=None).values("article").distinct()
+    return finished.count() + learner.erased_readings.filter(finished_an_article=True).count()

@@ -1,4 +1,3 @@
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -9,7 +8,7 @@ from readassist.accounts.access import signed_in
 from readassist.accounts.models import Level
 from readassist.progress import charts
 from readassist.progress.periods import periods
-from readassist.progress.series import series_of
+from readassist.progress.series import articles_finished, series_of
 
 
 @require_safe
@@ -17,11 +16,11 @@ def progress(request: HttpRequest) -> HttpResponse:
     learner = signed_in(request)
     time = periods(learner.joined_at.date(), timezone.now().date())
     labels = [date_format(start, "M Y" if time.unit == "month" else "j M") for start in time.starts]
-    series, finished = series_of(learner, time), learner.readings.exclude(finished_at=None)
+    series = series_of(learner, time)
     context = {
         "unit": time.unit,
-        "articles": finished.values("article").distinct().count(),
-        "words_read": learner.evidence.aggregate(total=Sum("words_read", default=0))["total"],
+        "articles": articles_finished(learner),
+        "words_read": series.all_words_read,
         "words_learned": series.words_learned[-1],
         "read": charts.amounts(labels, series.words_read),
         "rate": charts.amounts(labels, series.lookups_a_hundred, decimals=1),

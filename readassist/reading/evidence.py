@@ -52,7 +52,7 @@ def refresh(reading_id: int) -> None:
         highlighted=highlighted.tobytes(),
         clicks=clicks,
         words_seen=words_seen,
-        lookups=len(outcome.lookups),
+        lookups=outcome.lookup_count,
         words_read=outcome.words_read,
     ).save()
 

@@ -4,22 +4,41 @@ from collections.abc import Iterable
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from readassist.accounts.models import Level, User
-from readassist.library.models import Article, ArticleVersion
+from readassist.library.models import Article, ArticleVersion, is_granted
 from readassist.scoring.models import ModelVersion
 
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
     def open_to(self, user: User | int) -> "ReadingQuerySet":
-        """A person's own readings, of articles that they may still see."""
-        return self.filter(learner=user, article__in=Article.objects.visible_to(user))
+        """A person's own readings, of texts that they may still see."""
+        article = Article.objects.visible_to(user).filter(pk=OuterRef("article"))
+        return self.filter(Exists(article) | is_granted("version", user), learner=user)
+
+    def erase(self) -> None:
+        """Delete these readings, and keep what they added to their learners' progress."""
+        sums = Evidence.objects.filter(reading=OuterRef("pk")).with_new_words()
+        earlier = Reading.objects.filter(
+            learner=OuterRef("learner"), article=OuterRef("article"), number__lt=OuterRef("number")
+        )
+        rows = self.values(
+            "learner_id",
+            at=Coalesce("finished_at", "started_at"),
+            words_read=Coalesce(Subquery(sums.values_list(F("new_words"))), 0),
+            lookups=Coalesce("evidence__lookups", 0),
+            finished_an_article=Q(finished_at__isnull=False)
+            & ~Exists(earlier.exclude(finished_at=None)),
+        )
+        ErasedReading.objects.bulk_create(ErasedReading(**row) for row in rows)
+        self.delete()
 
     def with_aids(self) -> "ReadingQuerySet":
         """`aids_id` is None until the reading's version has any."""
-        return self.annotate(aids_id=models.F("version__aids"))
+        return self.annotate(aids_id=F("version__aids"))
 
     def with_is_free(self) -> "ReadingQuerySet":
         return self.annotate(is_free=Q(conditions={}))
@@ -102,6 +121,7 @@ class Kind(models.TextChoices):
     FINISHED = "finished"
     KNOWN = "known"
     NOT_KNOWN = "not-known"
+    DIMMED = "dimmed"
 
 
 # "I know this", and taking it back.
@@ -111,9 +131,10 @@ MARKS = (Kind.KNOWN, Kind.NOT_KNOWN)
 # Plain SQL makes a click one round trip; the ORM would add a transaction's two.
 _APPEND = """
     INSERT INTO reading_event
-        (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs)
+        (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs,
+        is_phrase)
     VALUES (%(learner_id)s, %(reading_id)s, %(client_id)s, %(kind)s, %(at)s, %(highlights_on)s,
-        %(start)s, %(end)s, %(paragraphs)s)
+        %(start)s, %(end)s, %(paragraphs)s, %(is_phrase)s)
     ON CONFLICT (learner_id, client_id) DO NOTHING
 """
 
@@ -133,10 +154,13 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
     # As the page was at that moment; for a toggle, as it became.
     highlights_on = models.BooleanField()
-    # A look-up or a mark covers the tokens from `start` up to, but without, `end`.
+    # A look-up or a mark covers the tokens from `start` up to, but without, `end`. Alone, `start`
+    # is where the learner has got to, or the token that is dimmed.
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
     paragraphs = ArrayField(models.PositiveIntegerField(), default=list)
+    # The dictionary had an entry for the several words that were looked up.
+    is_phrase = models.BooleanField(default=False, db_default=False)
 
     objects = EventQuerySet.as_manager()
 
@@ -145,7 +169,7 @@ class Event(models.Model):
             models.UniqueConstraint(fields=["learner", "client_id"], name="a_retry_counts_once"),
             models.CheckConstraint(
                 condition=~Q(kind="lookup")
-                | Q(start__isnull=False, end__isnull=False, end__gt=models.F("start")),
+                | Q(start__isnull=False, end__isnull=False, end__gt=F("start")),
                 name="a_lookup_has_a_span",
             ),
         ]
@@ -164,6 +188,19 @@ class Event(models.Model):
     @property
     def span(self) -> range:
         return range(self.start or 0, self.end or 0)
+
+
+class EvidenceQuerySet(models.QuerySet["Evidence"]):
+    def with_new_words(self) -> "EvidenceQuerySet":
+        """Add `new_words`: those read, less any of an unfinished reading that this one replaced."""
+        replaced = Evidence.objects.filter(
+            reading__learner=OuterRef("learner"),
+            reading__article=OuterRef("reading__article"),
+            reading__number=OuterRef("reading__number") - 1,
+            reading__finished_at=None,
+        )
+        again = Case(When(reading__number__gt=1, then=Subquery(replaced.values("words_read"))))
+        return self.annotate(new_words=Greatest(F("words_read") - Coalesce(again, 0), 0))
 
 
 class Evidence(models.Model):
@@ -185,11 +222,26 @@ class Evidence(models.Model):
     lookups = models.PositiveIntegerField(null=True)
     words_read = models.PositiveIntegerField(null=True)
 
+    objects = EvidenceQuerySet.as_manager()
+
     class Meta:
         indexes = [models.Index(fields=["learner", "-reading"], name="recent_evidence")]
 
     def __str__(self) -> str:
         return f"evidence of reading {self.reading_id}"
+
+
+class ErasedReading(models.Model):
+    """What a reading of a deleted text added to its learner's progress, and nothing of the text."""
+
+    learner = models.ForeignKey(User, models.CASCADE, related_name="erased_readings")
+    at = models.DateTimeField()
+    words_read = models.PositiveIntegerField()
+    lookups = models.PositiveIntegerField()
+    finished_an_article = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.words_read} words"
 
 
 class LevelEstimate(models.Model):

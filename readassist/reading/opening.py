@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 
 from readassist.accounts.models import User
 from readassist.library.models import Article, document_of
+from readassist.reading import seams
+from readassist.reading.evidence import lemmas_of
 from readassist.reading.highlights import (
     WITHHOLDING_RATE,
     Candidates,
@@ -18,7 +20,7 @@ from readassist.reading.highlights import (
 from readassist.reading.log import steps_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.predicting import predict
-from readassist.reading.replay import known_tokens
+from readassist.reading.replay import known_tokens, place_reached
 from readassist.reading.seams import Terms
 from readassist.runtime.caching import kept
 from readassist.runtime.compiled import Compiled
@@ -28,11 +30,11 @@ from readassist.scoring.models import pack
 @Compiled
 def _latest_reading(learner_id: int, article_id: int) -> QuerySet[Reading]:
     readings = Reading.objects.filter(learner=learner_id, article=article_id).with_is_free()
-    return readings.defer("scores", "eligible", "conditions").order_by("-number")[:1]
+    return readings.defer("scores", "conditions").order_by("-number")[:1]
 
 
 class SoFar(NamedTuple):
-    """The tokens already looked up or marked as known, and the furthest paragraph seen."""
+    """The tokens already looked up or marked as known, and where to carry on."""
 
     looked_up: frozenset[int] = frozenset()
     known: frozenset[int] = frozenset()
@@ -49,7 +51,7 @@ def open_article(
         )
         if unfinished := own.filter(finished_at=None).order_by("number").first():
             return unfinished, _resume(unfinished, learner)
-    elif last and _can_resume(last, learner, article):
+    elif last and _can_resume(last, article):
         return last, _resume(last, learner)
     try:
         return _begin(learner, article, last.number + 1 if last else 1, terms), SoFar()
@@ -59,31 +61,34 @@ def open_article(
         return open_article(learner, article, terms)  # A second tab opened it at the same moment.
 
 
-def _can_resume(reading: Reading, learner: User, article: Article) -> bool:
-    """A reading keeps its highlights, so a new text or a new level needs a new reading."""
-    return (
-        reading.is_free
-        and reading.finished_at is None
-        and reading.version_id == article.current_version_id
-        and (reading.l1, reading.cefr_self) == (learner.l1, learner.cefr_self)
-    )
+def _can_resume(reading: Reading, article: Article) -> bool:
+    is_current = reading.version_id == article.current_version_id
+    return reading.is_free and reading.finished_at is None and is_current
 
 
 def _resume(reading: Reading, learner: User) -> SoFar:
-    Event(
-        learner=learner,
-        reading=reading,
-        client_id=uuid.uuid4(),
-        kind=Kind.RESUMED,
-        highlights_on=learner.highlights_on,
-    ).append()
-    steps = steps_of(reading.pk)
+    def append(kind: Kind, **fields: object) -> None:
+        Event(
+            learner=learner, reading=reading, client_id=uuid.uuid4(), kind=kind, **fields
+        ).append()
+
+    append(Kind.RESUMED, highlights_on=learner.highlights_on)
+    document, steps = document_of(reading.version_id), steps_of(reading.pk)
+    known = known_tokens(document, steps)
+    known.update(step.start for step in steps if step.kind == Kind.DIMMED)
+    for index in _known_since(reading, [at for at in reading.eligible if at not in known]):
+        append(Kind.DIMMED, highlights_on=False, start=index)
+        known.add(index)
     lookups = (range(step.start, step.end) for step in steps if step.kind == Kind.LOOKUP)
-    return SoFar(
-        frozenset(index for span in lookups for index in span),
-        frozenset(known_tokens(document_of(reading.version_id), steps)),
-        max((number for step in steps for number in step.paragraphs), default=0),
-    )
+    looked_up = frozenset(index for span in lookups for index in span)
+    return SoFar(looked_up, frozenset(known), place_reached(document, steps))
+
+
+def _known_since(reading: Reading, tokens: list[int]) -> list[int]:
+    """Pick the tokens whose word the learner has marked as known somewhere else."""
+    keys = lemmas_of(reading.version_id)[tokens].tolist()
+    known = {key for ask in seams.known_words for key in ask(reading.learner_id, keys)}
+    return [index for index, key in zip(tokens, keys, strict=True) if key in known]
 
 
 @kept(lambda candidates: len(candidates.tokens) + 1)

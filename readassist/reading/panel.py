@@ -30,13 +30,17 @@ class Panel(NamedTuple):
 
 
 def word_at(reading: Reading, span: range) -> Explanation:
+    """Explain a span as the reading's learner gets it now, ranked and translated."""
     word = explain(document_of(reading.version_id), span.start, span.stop)
-    return serving.in_context(word, serving.stored(reading.aids_id), span)
+    word = serving.in_context(word, serving.stored(reading.aids_id), span)
+    learner = reading.learner
+    return with_glosses(word if learner.is_adult else word.for_children(), learner.l1)
 
 
 def panel_for(reading: Reading, span: range) -> Panel:
-    word = with_glosses(word_at(reading, span), reading.l1)
-    if len(span) > 1 or word.is_in_phrasal_verb or (word.complexity or 0) < HARD:
+    word = word_at(reading, span)
+    is_easy = (word.complexity or 0) < HARD
+    if len(span) > 1 or word.is_in_phrasal_verb or word.is_withheld or is_easy:
         return Panel(word, [])
     limit = _known_below(reading.pk, reading.aids_id)
     text = document_of(reading.version_id).text

@@ -1,11 +1,14 @@
 """Events as the reader page posts them."""
 
 import uuid
+from datetime import UTC, datetime
 
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
+from readassist.dictionary.explain import explain
 from readassist.library.models import document_of
 from readassist.reading.models import MARKS, Event, Kind, Reading
 
@@ -19,13 +22,29 @@ def posted_event(kind: Kind, reading: Reading, data: QueryDict) -> Event:
         reading_id=reading.pk,
         client_id=_client_id(data),
         kind=kind,
+        at=_time(reading, data),
         highlights_on=_highlights_on(data),
     )
     if kind == Kind.LOOKUP or kind in MARKS:
         event.start, event.end = _span(reading, data)
+    if kind == Kind.LOOKUP and len(event.span) > 1:
+        document = document_of(reading.version_id)
+        event.is_phrase = bool(explain(document, event.span.start, event.span.stop).entries)
     if kind == Kind.SEEN:
         event.paragraphs = _paragraphs(reading, data)
+        if place := data.get("place"):
+            event.start = _index(place, "place", range(len(document_of(reading.version_id).tokens)))
     return event
+
+
+def _time(reading: Reading, data: QueryDict) -> datetime:
+    """Take the page's word for when it happened, between the reading's start and now."""
+    now, text = timezone.now(), data.get("at")
+    if text is None:
+        return now
+    if not (text.isdecimal() and len(text) < 15):
+        raise InputError("The time must be in milliseconds since 1970.")
+    return min(max(datetime.fromtimestamp(int(text) / 1000, UTC), reading.started_at), now)
 
 
 def _client_id(data: QueryDict) -> uuid.UUID:

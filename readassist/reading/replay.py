@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from predictors.corpora.dlu import IGNORED
+from predictors.corpora.dlu import IGNORED, needed_labels
 from predictors.text import Document
 from readassist.reading.models import MARKS, Kind
 
@@ -22,6 +22,7 @@ class Step(NamedTuple):
     start: int
     end: int
     paragraphs: Sequence[int]
+    is_phrase: bool = False
 
 
 class Click(NamedTuple):
@@ -36,6 +37,10 @@ class Outcome:
     labels: tuple[int, ...]
     # Distinct spans, in the order of their first look-up.
     lookups: tuple[tuple[int, int], ...]
+    # The same, by what was asked: a word, a dictionary phrase, or other words of a hard sentence.
+    words: frozenset[int]
+    phrases: tuple[tuple[int, int], ...]
+    selections: tuple[tuple[int, int], ...]
     clicks: tuple[Click, ...]
     # Whether any event but a return to the page came with highlights on.
     was_lit: bool
@@ -50,9 +55,13 @@ class Outcome:
 
     @property
     def needs(self) -> tuple[int, ...]:
-        """The labels that models learn from: a word that was known did not need its look-up."""
-        labels = enumerate(self.labels)
-        return tuple(0 if label == 1 and at in self.known else label for at, label in labels)
+        """The labels that models learn from."""
+        selected = {at for span in (*self.phrases, *self.selections) for at in range(*span)}
+        return needed_labels(self.labels, selected - self.words, self.known)
+
+    @property
+    def lookup_count(self) -> int:
+        return len(self.words) + len(self.phrases)
 
     @property
     def is_evidence(self) -> bool:
@@ -77,7 +86,13 @@ def replay(
     }
     seen = _paragraphs_seen(document, steps)
     seen_lit = _paragraphs_seen(document, [step for step in steps if step.highlights_on])
-    exposed = [i for i in eligible if clicked.get(i, tokens[i].paragraph in seen_lit)]
+    dimmed = _dimmed_unseen(document, steps)
+    exposed = [
+        i for i in eligible if i not in dimmed and clicked.get(i, tokens[i].paragraph in seen_lit)
+    ]
+    asked = {(step.start, step.end): step.is_phrase for step in lookups}
+    words_in = {span: [at for at in range(*span) if tokens[at].is_word] for span in asked}
+    several = [span for span in asked if len(words_in[span]) > 1]
     words_seen = sum(token.is_word and token.paragraph in seen for token in tokens)
     seconds = _seconds_spent(started_at, steps)
     return Outcome(
@@ -85,7 +100,10 @@ def replay(
             int(index in clicked) if token.content and token.paragraph in seen else IGNORED
             for index, token in enumerate(tokens)
         ),
-        lookups=tuple(dict.fromkeys((step.start, step.end) for step in lookups)),
+        lookups=tuple(asked),
+        words=frozenset(words[0] for words in words_in.values() if len(words) == 1),
+        phrases=tuple(span for span in several if asked[span]),
+        selections=tuple(span for span in several if not asked[span]),
         clicks=tuple(
             Click(step.start, step.end, spent)
             for step, spent in zip(steps, seconds[1:], strict=True)
@@ -111,6 +129,27 @@ def known_tokens(document: Document, steps: Iterable[Step]) -> set[int]:
     }
     tokens = document.tokens if marks else ()
     return {index for index, token in enumerate(tokens) if marks.get(token.lemma.lower())}
+
+
+def place_reached(document: Document, steps: Sequence[Step]) -> int:
+    """Return the paragraph at which to carry on, which a glance further down does not move."""
+    placed = [s for s in steps if s.kind in (Kind.LOOKUP, Kind.SEEN) and s.start is not None]
+    place = document.tokens[placed[-1].start].paragraph if placed else 0
+    if not placed or placed[-1].kind == Kind.LOOKUP:
+        seen = _paragraphs_seen(document, steps)
+        while place + 1 in seen:
+            place += 1
+    return place
+
+
+def _dimmed_unseen(document: Document, steps: Sequence[Step]) -> set[int]:
+    """Find the tokens that lost their chance of a highlight before the learner came to them."""
+    return {
+        step.start
+        for number, step in enumerate(steps)
+        if step.kind == Kind.DIMMED
+        and document.tokens[step.start].paragraph not in _paragraphs_seen(document, steps[:number])
+    }
 
 
 def _paragraphs_seen(document: Document, steps: Iterable[Step]) -> set[int]:

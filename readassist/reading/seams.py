@@ -1,6 +1,6 @@
 """Where the apps above take part in reading. They register themselves in `ready()`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from django.db.models import Expression, Subquery
@@ -18,6 +18,9 @@ panel_sections: list[Callable[[Reading, Event, Explanation], Mapping[str, object
 # Each takes a learner's id, the tokens' lemma keys and their chances of a look-up, and corrects
 # the chances by what it knows of single words.
 word_memories: list[Callable[[int, Integers, Floats], Floats]] = []
+
+# Each takes a learner's id and some lemma keys, and picks those that are marked as known.
+known_words: list[Callable[[int, list[int]], Iterable[int]]] = []
 
 # Sent with `event` when "I know this" is pressed or taken back, but not for a retry.
 word_marked = Signal()

@@ -13,7 +13,7 @@ class ResearchConfig(AppConfig):
         from readassist.scoring.tasks import also_served
         from readassist.training.snapshot import own_ids
 
-        consent_narrowed.connect(stored.withdraw_bundles_of)
+        consent_narrowed.connect(stored.withdraw_exports_of)
         seams.policies["study"] = seams.Policy(serving.study_of, serving.terms_in)
         also_served.append(serving.models_in_use)
         own_ids.append(lambda: Enrolment.objects.values("alias"))

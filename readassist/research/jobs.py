@@ -12,14 +12,12 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from predictors.corpora.bundle import write_bundle
 from predictors.corpora.dlu import Record
 from predictors.errors import InputError
-from readassist.accounts.models import User
 from readassist.reading.log import consistent_view
 from readassist.research import stored
 from readassist.research.forms import SelectionForm, problems_of
@@ -81,7 +79,8 @@ def _run(export: Export) -> None:
     archive = shutil.make_archive(str(folder), "zip", folder.parent, folder.name)
     with Path(archive).open("rb") as file:
         default_storage.save(export.file, File(file))
-    _publish(export, release)
+    export.readings = export.readings_done = len(release.entries)
+    stored.publish(export, release.learners, Status.READY)
 
 
 def _reporting(export: Export, release: Release) -> Iterator[Record]:
@@ -94,17 +93,6 @@ def _reporting(export: Export, release: Release) -> Iterator[Record]:
                 session.execute(update, [len(release.entries), done, export.pk])
                 due = time.monotonic() + 0.5
             yield record
-
-
-@transaction.atomic
-def _publish(export: Export, release: Release) -> None:
-    """The lock makes an erasure either come before the check, or find the bundle."""
-    learners = User.objects.filter(pk__in=release.learners).select_for_update(no_key=True)
-    export.learners.set(list(learners.order_by("pk").values_list("pk", flat=True)))
-    export.readings = export.readings_done = len(release.entries)
-    export.learner_count = len(release.learners)
-    export.status = Status.READY if stored.all_still_agree(export) else Status.WITHDRAWN
-    export.save(update_fields=["status", "readings", "readings_done", "learner_count"])
 
 
 def _fail(export: Export, problem: str) -> None:

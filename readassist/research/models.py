@@ -31,6 +31,17 @@ class ExportQuerySet(models.QuerySet["Export"]):
     def unfinished(self) -> "ExportQuerySet":
         return self.filter(status__in=[Status.WAITING, Status.RUNNING])
 
+    def in_use(self) -> "ExportQuerySet":
+        """Pick those that someone has, or can still download."""
+        copied = Q(status=Status.DELIVERED) | Q(status=Status.EXPIRED, downloads__gt=0)
+        return self.filter(copied | Q(status=Status.READY))
+
+    def to_replace_by(self, user: User) -> "ExportQuerySet":
+        """Pick the copies that hold someone who has withdrawn. A command's go to administrators."""
+        own = Q(by=user) | Q(by=None) if user.is_administrator else Q(by=user)
+        withdrawn = self.filter(own, status=Status.WITHDRAWN, is_replaced=False)
+        return withdrawn.exclude(way=Way.PAGE, downloads=0)
+
 
 class Export(models.Model):
     """The log of what has left the site. One from the page is also a job, and then a file."""
@@ -45,10 +56,13 @@ class Export(models.Model):
     readings = models.PositiveIntegerField(default=0)
     readings_done = models.PositiveIntegerField(default=0)
     learner_count = models.PositiveIntegerField(default=0)
-    # While the site keeps a file: its name in storage, and who is in it.
+    # Its name in storage, while the site keeps a file.
     file = models.CharField(max_length=200, blank=True)
+    # Who is in it, while it is in use.
     learners = models.ManyToManyField(User, related_name="+")
     downloads = models.PositiveIntegerField(default=0)
+    # After a withdrawal, its researcher has said that no copy is left.
+    is_replaced = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
 
     objects = ExportQuerySet.as_manager()

@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     user_id: str
     reading: int
     order: int
+    learner: int
 
 
 class Release:
@@ -50,7 +51,7 @@ class Release:
         speakers, counts = defaultdict[str, set[int]](set), Counter[str]()
         for pk, article, learner, own_id, study, l1 in rows.values_list(*columns).iterator(5000):
             user_id = aliases[study, learner] if study else own_id
-            self.entries.append(Entry(article, user_id, pk, counts[user_id]))
+            self.entries.append(Entry(article, user_id, pk, counts[user_id], learner))
             counts[user_id] += 1
             speakers[l1].add(learner)
         self.entries.sort()

@@ -37,10 +37,11 @@ CONTACT = " ".join(os.environ.get("READASSIST_CONTACT", "").split())
 if not CONTACT.isascii():
     raise ImproperlyConfigured("READASSIST_CONTACT must be an email or web address in ASCII.")
 
-_age = os.environ.get("READASSIST_AGE_OF_CONSENT") or "16"
-if _age not in map(str, range(13, 22)):
+_age = os.environ.get("READASSIST_AGE_OF_CONSENT")
+if _age and _age not in map(str, range(13, 22)):
     raise ImproperlyConfigured("READASSIST_AGE_OF_CONSENT must be a whole number from 13 to 21.")
-AGE_OF_CONSENT = int(_age)
+# None leaves it to what the site has stored.
+AGE_OF_CONSENT = int(_age) if _age else None
 
 # Threads in a web process. Each may hold one pooled connection.
 WEB_THREADS = 4

@@ -50,7 +50,7 @@ def add_next() -> bool:
 @transaction.atomic
 def erase(article: Article) -> None:
     """With its readings. The words that were looked up in it stay, without their sentences."""
-    Reading.objects.filter(article=article).delete()
+    Reading.objects.filter(article=article).erase()
     article.delete()
 
 

@@ -1,12 +1,12 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from readassist.forms import LimitedText
+from readassist.forms import LimitedText, StoredForm
 
 MOST_CHARACTERS, FEWEST_WORDS = 2000, 5
 
 
-class SummaryForm(forms.Form):
+class SummaryForm(StoredForm):
     text = LimitedText(
         MOST_CHARACTERS,
         rows=7,

@@ -2,10 +2,14 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from readassist.accounts.models import User
 from readassist.reading.models import Reading
 
 
 class SummaryQuerySet(models.QuerySet["Summary"]):
+    def open_to(self, learner: User) -> "SummaryQuerySet":
+        return self.filter(reading__in=Reading.objects.open_to(learner))
+
     def waiting(self) -> "SummaryQuerySet":
         return self.filter(feedback__isnull=True)
 

@@ -1,9 +1,11 @@
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from readassist.accounts.access import signed_in
+from readassist.filtering import page_of
 from readassist.limits import rates
 from readassist.reading.models import Reading
 from readassist.runtime.queue import enqueue
@@ -13,23 +15,30 @@ from readassist.summaries.forms import SummaryForm
 from readassist.summaries.models import Summary
 
 
+@require_safe
+def summaries(request: HttpRequest) -> HttpResponse:
+    own = Summary.objects.open_to(signed_in(request)).annotate(title=F("reading__version__title"))
+    page = page_of(request, own.order_by("-written_at"))
+    return render(request, "summaries/summaries.html", {"page": page})
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def summarise(request: HttpRequest, reading_id: int) -> HttpResponse:
     readings = Reading.objects.open_to(signed_in(request)).exclude(finished_at=None)
-    reading = get_object_or_404(readings.select_related("article", "version"), pk=reading_id)
+    reading = get_object_or_404(readings.select_related("version"), pk=reading_id)
     summary = Summary.objects.filter(reading=reading).first()
-    if request.method == "POST":
-        form = SummaryForm(request.POST)
-    else:
-        form = SummaryForm(initial={"text": summary.text if summary else ""})
+    data = request.POST if request.method == "POST" else None
+    form = SummaryForm(data, initial={"text": summary.text if summary else ""})
     if form.is_valid():
         rates.SUMMARIES.spend(reading.learner_id)
         fields = {"text": form.cleaned_data["text"], "feedback": None, "written_at": timezone.now()}
         summary, _ = Summary.objects.update_or_create(reading=reading, defaults=fields)
         enqueue(tasks.review_waiting)
+        form = SummaryForm(initial={"text": summary.text})
     context = {
         "reading": reading,
         "form": form,
+        "was_sent": data is not None,
         "summary": None if form.errors else summary,
         "words": looked_up(reading),
     }
@@ -39,8 +48,7 @@ def summarise(request: HttpRequest, reading_id: int) -> HttpResponse:
 @require_safe
 def feedback(request: HttpRequest, reading_id: int) -> HttpResponse:
     """Polled until the worker has been."""
-    own = Summary.objects.filter(reading__in=Reading.objects.open_to(signed_in(request)))
-    summary = get_object_or_404(own, reading=reading_id)
+    summary = get_object_or_404(Summary.objects.open_to(signed_in(request)), reading=reading_id)
     if summary.feedback is None:
         return HttpResponse(status=204)
     return render(request, "summaries/feedback.html", {"found": summary.feedback})

@@ -13,5 +13,6 @@ class VocabularyConfig(AppConfig):
         seams.panel_sections.append(panel.panel_section)
         seams.word_marked.connect(collecting.follow_mark)
         seams.word_memories.append(recall.corrected_chances)
+        seams.known_words.append(recall.known_among)
         aids_prepared.connect(collecting.follow_senses)
         site_starting.connect(collecting.collect_earlier_lookups)

@@ -59,6 +59,8 @@ def bare_meaning(lemma: str, pos: str, definition: str = "") -> Meaning:
 
 def choose(document: Document, span: range, word: Explanation) -> Choice | None:
     """The meaning that the panel shows first. Names and the commonest grammar words are left."""
+    if word.is_withheld:
+        return None
     whole = Span(document, span.start, span.stop)
     words = [token for token in whole.tokens if token.is_word]
     sentence = whole.sentence(_REACH)

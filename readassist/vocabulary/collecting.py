@@ -7,7 +7,6 @@ from django.db import connection, transaction
 
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
-from readassist.dictionary.glosses import with_glosses
 from readassist.library.models import ArticleVersion, document_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.panel import word_at
@@ -17,7 +16,7 @@ from readassist.vocabulary.models import Item, Meeting, Uncollected
 
 # Plain SQL keeps a click's work here to one round trip. A span that was met before keeps its item,
 # which the learner may have given another sense. A look-up in a later reading means that the word
-# was forgotten, so it is due again.
+# was forgotten, so it is due again. Only the learner takes "I know this" back.
 _COLLECT = """
     WITH met AS (
         SELECT item_id FROM vocabulary_meeting
@@ -32,9 +31,6 @@ _COLLECT = """
             %(at)s, %(at)s, %(at)s
         WHERE NOT EXISTS (SELECT FROM met)
         ON CONFLICT (learner_id, lemma, pos, sense) DO UPDATE SET
-            is_known = item.is_known AND EXISTS (
-                SELECT FROM vocabulary_meeting WHERE item_id = item.id AND reading_id = %(reading)s
-            ),
             gloss = COALESCE(NULLIF(item.gloss, ''), excluded.gloss),
             lemma_key = excluded.lemma_key,
             met_at = excluded.met_at,
@@ -88,7 +84,7 @@ def follow_senses(version: ArticleVersion, **_: object) -> None:
     for meeting in unreviewed.order_by("pk"):
         reading = Reading.objects.with_aids().defer("scores").get(pk=meeting.reading_id or 0)
         event = Event(start=meeting.start, end=meeting.end, at=meeting.at)
-        span, word = event.span, with_glosses(word_at(reading, event.span), reading.l1)
+        span, word = event.span, word_at(reading, event.span)
         old = choose(version.document, span, explain(version.document, span.start, span.stop))
         new, item = choose(version.document, span, word), Item.objects.get(meetings=meeting)
         if not (old and new and item.sense == old.meaning.sense != new.meaning.sense):
@@ -108,5 +104,5 @@ def collect_earlier_lookups(say: Callable[[str], None], **_: object) -> None:
         reading = Reading.objects.with_aids().defer("scores").get(pk=reading_id)
         with transaction.atomic():
             for event in Event.objects.lookups().filter(reading=reading).order_by("at"):
-                collect(reading, event, with_glosses(word_at(reading, event.span), reading.l1))
+                collect(reading, event, word_at(reading, event.span))
             Uncollected.objects.filter(pk=reading_id).delete()

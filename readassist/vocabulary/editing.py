@@ -2,20 +2,24 @@
 
 from django.db import transaction
 
-from readassist.dictionary.entries import Explanation
+from readassist.accounts.models import User
+from readassist.dictionary.entries import Explanation, entries_for_children
 from readassist.dictionary.glosses import with_glosses
 from readassist.dictionary.headwords import entries_for
 from readassist.vocabulary.choosing import Meaning, meaning_of
 from readassist.vocabulary.models import Item
 
 
-def meanings_for(lemma: str, pos: str, language: str) -> list[Meaning]:
+def meanings_for(lemma: str, pos: str, learner: User) -> list[Meaning]:
     """The likeliest first, and then the polite ones, of this part of speech if it has any."""
     entries = entries_for(lemma, pos)
+    if not learner.is_adult:
+        entries = list(entries_for_children(entries))
     entries = [entry for entry in entries if entry.pos == pos] or entries
     if not entries:
         return []
-    glossed = with_glosses(Explanation(lemma, lemma, pos, phrases=tuple(entries)), language).phrases
+    word = Explanation(lemma, lemma, pos, phrases=tuple(entries))
+    glossed = with_glosses(word, learner.l1).phrases
     first, *others = (meaning_of(entry, sense) for entry in glossed for sense in entry.senses)
     return [first, *(meaning for meaning in others if not meaning.is_offensive)]
 

@@ -3,12 +3,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from predictors.errors import InputError
-from readassist.forms import LimitedFile, LimitedText
+from readassist.forms import LimitedFile, LimitedText, StoredForm
 from readassist.vocabulary.models import LONGEST_NOTE
 from readassist.vocabulary.word_lists import MOST_BYTES, WordList, read_list
 
 
-class NoteForm(forms.Form):
+class NoteForm(StoredForm):
     note = LimitedText(LONGEST_NOTE, required=False)
 
 

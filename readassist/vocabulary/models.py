@@ -8,7 +8,6 @@ from django.db.models.lookups import IContains
 from django.utils import timezone
 
 from readassist.accounts.models import User
-from readassist.library.models import Article
 from readassist.reading.models import Reading
 
 LONGEST_NOTE = 500
@@ -105,8 +104,8 @@ class Item(models.Model):
 class MeetingQuerySet(models.QuerySet["Meeting"]):
     def quotable(self, learner: User | int) -> "MeetingQuerySet":
         """With a sentence that the learner may see, newest first."""
-        article = Article.objects.visible_to(learner).filter(pk=OuterRef("reading__article"))
-        is_visible = Q(reading=None) | Exists(article)
+        reading = Reading.objects.open_to(learner).filter(pk=OuterRef("reading"))
+        is_visible = Q(reading=None) | Exists(reading)
         return self.filter(is_visible, item__learner=learner).exclude(text="").order_by("-pk")
 
 

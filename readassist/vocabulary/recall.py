@@ -30,6 +30,10 @@ def _remembered(learner_id: int, keys: list[int]) -> QuerySet[Item, Any]:
     )
 
 
+def known_among(learner_id: int, keys: list[int]) -> list[int]:
+    return [key for key, is_known, *_ in _remembered(learner_id, keys) if is_known]
+
+
 def corrected_chances(learner_id: int, lemmas: Integers, chances: Floats) -> Floats:
     corrected, now = chances.copy(), timezone.now()
     rows = _remembered(learner_id, np.unique(lemmas).tolist())

@@ -59,7 +59,7 @@ def import_rows(learner: User, rows: Sequence[Row]) -> Imported:
     new: list[Item] = []
     meetings, not_found = [], []
     for row in rows:
-        if (meaning := _meaning(row, learner.l1)) is None:
+        if (meaning := _meaning(row, learner)) is None:
             not_found.append(row.word)
         elif item := have.get(_identity(meaning)):
             _fill_in(item, row)
@@ -85,14 +85,14 @@ def _identity(word: Item | Meaning) -> tuple[str, str, int]:
     return word.lemma, NAMES.get(word.pos, ""), word.sense
 
 
-def _meaning(row: Row, language: str) -> Meaning | None:
+def _meaning(row: Row, learner: User) -> Meaning | None:
     """The file's own where it has one. A bare word that the dictionary lacks has none."""
     word, pos = row.word, tag_named(row.part_of_speech)
-    listed = meanings_for(word, pos, "" if row.meaning else language)
+    listed = meanings_for(word, pos, learner)
     first, _, rest = word.partition(" ")
     if not (listed or row.meaning) and rest and first.lower() in _SIGNS:
         word, pos = rest, _SIGNS[first.lower()]
-        listed = meanings_for(word, pos, language)
+        listed = meanings_for(word, pos, learner)
     if row.meaning:
         return _as_given(row, bare_meaning(word, pos, row.meaning), listed)
     if row.translation:

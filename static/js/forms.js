@@ -1,4 +1,4 @@
-// What every form needs: a fresh token, one submission, a word on failure, and nothing typed lost.
+// What every form needs: a fresh token, one submission, and a word on failure.
 "use strict";
 
 // From the cookie, because signing in again in another tab outdates the page's own token.
@@ -14,34 +14,7 @@ function refusalIn(xhr) {
 
 (() => {
   const DOUBLE_CLICK_MS = 1000;
-  const FIELDS = "[data-draft] :is(textarea, input:not([type=hidden]))";
-  // A draft outlives signing in again, but not the tab or signing out.
-  const drafts = store("sessionStorage");
-  const keyOf = (field) =>
-    `draft:${document.body.dataset.learner}:${field.form.dataset.draft}:${field.name}`;
-  const save = (field) => drafts.write(keyOf(field), field.value);
   const sentAt = new WeakMap();
-
-  function restoreDrafts() {
-    for (const field of document.querySelectorAll(FIELDS)) {
-      const draft = drafts.read(keyOf(field));
-      if (field.form.querySelector("[aria-invalid]")) save(field);
-      else if (draft !== null && draft !== field.value) {
-        field.value = draft;
-        field.closest("details")?.setAttribute("open", "");
-      }
-    }
-  }
-
-  document.addEventListener("input", ({ target }) => target.matches(FIELDS) && save(target));
-  document.addEventListener("htmx:load", restoreDrafts);
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (!detail.shouldSwap) return;
-    for (const field of detail.requestConfig.elt.querySelectorAll(FIELDS)) {
-      drafts.write(keyOf(field), null);
-    }
-  });
-  document.getElementById("sign-out")?.addEventListener("submit", () => drafts.clear());
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     detail.headers["X-CSRFToken"] = csrfToken();
@@ -57,6 +30,11 @@ function refusalIn(xhr) {
     const form = event.target;
     const token = form.elements.csrfmiddlewaretoken;
     if (!token) return;
+    // The page's own token lets the server tell that the same form was sent twice.
+    if (!form.elements.page_token) {
+      const own = { type: "hidden", name: "page_token", value: token.value };
+      form.append(Object.assign(document.createElement("input"), own));
+    }
     token.value = csrfToken() || token.value;
     if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < DOUBLE_CLICK_MS) event.preventDefault();
     else sentAt.set(form, event.timeStamp);

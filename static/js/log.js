@@ -4,7 +4,10 @@
 const log = (() => {
   const RETRY_MS = 3000;
   const KEEP_MS = 30 * 24 * 3600 * 1000; // An older event gets one last try.
-  const address = document.getElementById("text").dataset.reading;
+  const { reading: address, now: servedAt } = document.getElementById("text").dataset;
+  // Events are timed by the server's clock, since this device's may be wrong.
+  const [{ responseStart }] = performance.getEntriesByType("navigation");
+  const clockError = Date.now() - (performance.now() - responseStart) - Number(servedAt);
   const highlights = document.getElementById("highlights");
   // On a shared computer, each learner's events wait for that learner.
   const prefix = `event:${document.body.dataset.learner}:`;
@@ -15,7 +18,8 @@ const log = (() => {
   function event(values) {
     const bytes = crypto.getRandomValues(new Uint8Array(16));
     const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    return { id, highlights: highlights.checked ? "on" : "off", ...values };
+    const at = Math.round(Date.now() - clockError);
+    return { id, at, highlights: highlights.checked ? "on" : "off", ...values };
   }
 
   // An event outlives its page, and the next article that is opened sends it.

@@ -122,7 +122,7 @@ def test_rude_senses_are_folded_away_and_rude_sentences_are_no_examples(library)
     own, other = library(Own=f"The boy saw the black water. {OWN}", Rude=rude)
     prepare_pending()
     reader = Reader(make_user("cy", cefr_self="C2"), own)
-    polite, _, folded = reader.click("boy").text.partition("1 rude meaning")
+    polite, _, folded = reader.click("boy").text.partition("1 rude or sexual meaning")
     assert "slur" not in polite
     assert "slur" in folded
     assert not Example.objects.filter(text=rude).exists()

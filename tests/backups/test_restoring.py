@@ -1,20 +1,25 @@
 """Restoring over a site that has moved on since its backup."""
 
+from datetime import timedelta
+
 import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management import call_command
 from django.db import connection
+from django.utils import timezone
 
-from readassist.accounts.models import Invitation, Session, User
+from readassist.accounts.models import AgeOfConsent, Invitation, Session, User, age_of_consent
 from readassist.backups import archive, files, tables
 from readassist.backups.errors import BackupError
 from readassist.backups.making import back_up
 from readassist.backups.restoring import restore
-from readassist.classrooms.models import Classroom
+from readassist.classrooms.models import Classroom, Member
+from readassist.library.models import Article
 from readassist.privacy.erasure import erase
-from readassist.privacy.models import Erasure, Withdrawal
-from readassist.research.models import Token
+from readassist.privacy.models import Erasure, Safeguard, Withdrawal
+from readassist.research.models import Export, Token
 from readassist.runtime import locks
 from tests.backups.make_stored_site import STORED
 from tests.support.log import make_user, signed_in
@@ -184,3 +189,52 @@ def test_a_model_that_is_replaced_during_a_backup_is_not_half_in_it(db, tmp_path
 
     monkeypatch.setattr(files, "read", read_while_it_is_replaced)
     assert set(back_up(tmp_path / "site.zip").files) == {"models/new/a"}
+
+
+def test_a_restore_turns_no_safeguard_back(first_site, tmp_path):
+    classroom, zoe = Classroom.objects.get(), named("zoë")
+    classroom.teachers.add(make_user("cora", role="teacher"))
+    make_user("late")
+    back_up(second := tmp_path / "second.zip")
+
+    for name in ("ana", "late"):
+        named(name).reset_password("another long walk")
+    classroom.teachers.set([make_user("nina", role="teacher"), named("tom")])
+    classroom.members.filter(pupil=zoe).update(left_at=timezone.now(), was_removed=True)
+    Classroom.objects.update(code="NEWW-CODE")
+    User.objects.filter(username="reader0").update(under_16=True)
+    User.objects.filter(username="rhea").update(role="learner")
+    Article.objects.filter(title="Cup").update(is_archived=True)
+    AgeOfConsent.objects.create(pk=1, years=15)
+    copied = named("ada").exports.create(way="api", status="delivered")
+    copied.learners.add(named("reader1"))
+    named("ada").exports.create(way="api", status="withdrawn")
+    logged = Export.objects.count()
+    back_up(latest := tmp_path / "latest.zip")
+
+    # The first lacks `late`, `cora` and `nina`, whom the later ones bring back.
+    for path, teachers in ((FIRST, {"tom"}), (second, {"tom"}), (latest, {"tom", "nina"})):
+        assert "Kept as they are now" in over(path)
+        for name in names() & {"ana", "late"}:
+            assert named(name).check_password("another long walk")
+        assert names(Classroom.objects.get(code="NEWW-CODE").teachers) == teachers
+        assert not Member.objects.studying(named("zoë")).exists()
+        assert "reader0" not in names(User.objects.agreed_to_research())
+        assert (named("rhea").role, age_of_consent()) == ("learner", 15)
+        assert Article.objects.get(title="Cup").is_archived
+        assert Export.objects.count() == logged
+        assert Export.objects.to_replace_by(named("ada")).filter(way="api").count() == 1
+    named("reader1").answer_research_notice(False)
+    assert Export.objects.get(at=copied.at).status == "withdrawn"
+    assert not Safeguard.objects.exists()
+
+
+def test_a_newer_backup_over_an_old_copy_of_the_site_keeps_its_own_passwords(first_site, tmp_path):
+    back_up(old := tmp_path / "old.zip")
+    named("ana").reset_password("another long walk")
+    User.objects.filter(username="ana").update(last_login=timezone.now() + timedelta(days=9999))
+    back_up(new := tmp_path / "new.zip")
+    call_command("flush", interactive=False)
+    assert "knows nothing of what happened after the backup" in over(old)
+    over(new)
+    assert named("ana").check_password("another long walk")

@@ -220,7 +220,7 @@ def test_a_click_outlives_its_page_and_an_expired_session(reading, events):
     assert len(events(page, "lookup")) == 2
 
 
-def test_the_text_keeps_its_size_and_opens_where_it_was_left(reading, events):
+def test_the_text_keeps_its_size_and_opens_where_it_was_left(reading):
     page = reading(LONG, width=375, height=667)
     size = "element => parseFloat(getComputedStyle(element).fontSize)"
     usual = page.locator("#text").evaluate(size)
@@ -230,10 +230,7 @@ def test_the_text_keeps_its_size_and_opens_where_it_was_left(reading, events):
     assert results.violations_count == 0, results.generate_report()
     page.keyboard.press("Escape")
     page.locator('[data-p="4"]').evaluate("element => element.scrollIntoView()")
-    page.wait_for_timeout(600)
-    page.locator('[data-p="4"]').evaluate("element => element.scrollIntoView(false)")
-    seen = "paragraphs @> '{4}'"
-    assert eventually(lambda: any(events(page, "seen", seen)))
+    page.wait_for_timeout(6000)  # Longer than a glance.
     open_article(page, LONG)
     assert page.locator("#text").evaluate(size) > 1.4 * usual
     expect(page.locator('[data-p="4"]')).to_be_in_viewport()
@@ -327,3 +324,95 @@ def test_a_quiet_reader_counts_once_there_has_been_time_to_read(reading, sql):
         if rows := sql(query, page.name):
             break
     assert rows[0][0] > 90
+
+
+def paragraphs_seen(page, events):
+    return {number for each in events(page, "seen", "paragraphs") for number in each}
+
+
+def test_paragraphs_behind_the_sheet_are_not_seen(reading, events):
+    page = reading(LONG, width=375, height=700)
+    word(page, "Shackleton").click()
+    headword(page).to_be_visible()
+    page.evaluate("scrollBy(0, 900)")
+    page.wait_for_timeout(1500)
+    hidden, shown = page.evaluate(
+        """() => {
+            const edge = document.getElementById("panel").getBoundingClientRect().top;
+            const boxes = [...document.querySelectorAll("[data-p]")].map(
+                (p) => [Number(p.dataset.p), p.getBoundingClientRect()]);
+            const pick = (test) => boxes.filter(([, box]) => test(box)).map(([number]) => number);
+            return [pick((box) => box.bottom > edge + 20), pick((box) => box.top < innerHeight)];
+        }"""
+    )
+    page.goto("/")
+    eventually(lambda: paragraphs_seen(page, events))
+    assert set(hidden) & set(shown)
+    assert not paragraphs_seen(page, events) & set(hidden)
+
+
+def set_hidden(page, is_hidden):
+    page.evaluate(
+        """(value) => {
+            if (value) Object.defineProperty(document, "hidden", { value, configurable: true });
+            else delete document.hidden;
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        is_hidden,
+    )
+
+
+def test_events_keep_their_own_time_offline_on_a_wrong_clock_and_in_a_hidden_tab(reading, events):
+    page = reading()
+    page.add_init_script("const realNow = Date.now; Date.now = () => realNow() - 86400e3;")
+    page.reload()
+    page.context.set_offline(True)
+    for text in ("curbed", "boon"):
+        word(page, text).click()
+        page.wait_for_timeout(1000)
+    set_hidden(page, True)
+    page.wait_for_timeout(1000)
+    set_hidden(page, False)
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    open_article(page, TITLE)
+    finish(page)
+    (first, second), returns = events(page, "lookup", "at"), sorted(events(page, "resumed", "at"))
+    assert len(returns) == 3
+    assert returns[0] < first < second < returns[1] < returns[2]
+    assert (second - first).total_seconds() >= 0.9
+    assert (returns[1] - second).total_seconds() >= 1.9
+
+
+def test_a_glance_at_the_end_leaves_the_place_where_it_was(reading):
+    page = reading(LONG, width=375, height=700)
+    word(page, "Shackleton").click()
+    page.keyboard.press("Escape")
+    page.locator("[data-p]").last.scroll_into_view_if_needed()
+    page.wait_for_timeout(1200)
+    open_article(page, LONG)
+    assert page.locator("#text").get_attribute("data-resume") in {"0", "1"}
+
+
+def test_what_was_ticked_outlives_a_reload_and_a_session_but_not_a_save(reading):
+    page = reading()
+    page.goto("/settings/")
+    page.get_by_label("C1").check()
+    page.get_by_label("researchers can use").check()
+    page.reload()
+    expect(page.locator("main")).to_contain_text("not saved yet")
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_label("User name").fill(page.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_label("C1")).to_be_checked()
+    expect(page.get_by_label("researchers can use")).to_be_checked()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("main")).to_contain_text("are saved")
+    assert "draft" not in page.evaluate("Object.keys(sessionStorage).join()")
+
+    page.get_by_label("A1").check()
+    page.reload()
+    page.get_by_role("button", name="Throw them away").click()
+    expect(page.get_by_label("C1")).to_be_checked()

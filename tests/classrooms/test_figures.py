@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 
 from readassist.classrooms.models import Attempt
 from readassist.classrooms.reports.statistics import likely_range, surprise
+from readassist.library.models import Article
 from tests.support.log import BODY, Reader, as_text, make_article, signed_in
 
 PARAGRAPHS = [
@@ -254,3 +255,32 @@ def test_ranges_hold_the_share_and_surprises_point_the_right_way(total, share, f
     found = surprise(count, total, forecast, forecast)
     assert found == 0 or (total >= 5 and found == pytest.approx(count / total - forecast))
     assert surprise(round(forecast * total), total, forecast, forecast) == 0
+
+
+def test_a_phrase_is_one_look_up_and_other_words_mark_a_hard_sentence(teacher, learner, dictionary):
+    assignment = teacher.assign(teacher.bring())
+    reader = Reader(teacher.admit(learner), assignment=assignment)
+    for first, last in (("interest", "rate"), ("Some", "rules")):
+        reader.post("lookup", start=reader.index(first), end=reader.index(last) + 1)
+    outcome = reader.read("boon", "rules").outcome
+    report = teacher.report(assignment)
+    assert {row.word for row in report.hardest} == {"boon", "rule"}
+    assert (report.readers[0].lookups, learner.evidence.get().lookups) == (3, 3)
+    page = as_text(teacher.get("assignment", assignment))
+    assert "Phrases that they looked up interest rate 1 pupil" in page
+    assert "one word. Some workers say that the new rules are onerous, but" in page
+    places = [reader.index(word) for word in ("interest", "say", "rules")]
+    assert [outcome.labels[at] for at in places] == [1, 1, 1]
+    assert [outcome.needs[at] for at in places] == [-100, -100, 1]
+
+
+def test_a_hidden_article_is_no_longer_due(teacher, learner, article, clock):
+    teacher.admit(learner)
+    for each in (article, make_article("Second", "The port is open again.")):
+        assignment = teacher.assign(each, days=1)
+    clock(days=3)
+    assert "Has not opened the last 2" in as_text(teacher.get("overview"))
+    Article.objects.filter(pk=assignment.article_id).update(is_archived=True)
+    assert "Has not opened" not in as_text(teacher.get("overview"))
+    assert "Hidden by the administrator" in as_text(teacher.get("class"))
+    assert "no longer due" in as_text(teacher.get("assignment", assignment))

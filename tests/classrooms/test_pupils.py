@@ -1,4 +1,6 @@
 import io
+import re
+from copy import copy
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +11,7 @@ from openpyxl import Workbook, load_workbook
 from readassist.accounts.models import User
 from readassist.classrooms import enrolling
 from tests.support.classes import Teacher
+from tests.support.forms import values_in
 from tests.support.log import PASSWORD, Reader, as_text, make_user, signed_in
 
 CLEAN = "name,l1,level\nZoë Núñez,es,B1\n=1+1,,A2\n"
@@ -126,11 +129,11 @@ def test_only_the_class_that_made_an_account_resets_its_password(teacher):
     assert [card.name for card in teacher.post("cards").context["cards"]] == [other.name]
 
 
-def test_a_class_account_cannot_change_its_age_or_leave_but_its_teacher_can(teacher):
+def test_a_class_account_cannot_change_its_age_or_level_or_leave_but_its_teacher_can(teacher):
     zoe = User.objects.get(username=upload(teacher, CLEAN.encode()).context["cards"][0].username)
     signed_in(zoe).post("/settings/", {"cefr_self": "B2", "under_16": "False", "research": "on"})
     zoe.refresh_from_db()
-    assert (zoe.cefr_self, zoe.under_16, zoe.agreed_to_research) == ("B2", True, False)
+    assert (zoe.cefr_self, zoe.under_16, zoe.agreed_to_research) == ("B1", True, False)
     assert signed_in(zoe).post(teacher.url("leave-class")).status_code == 404
     details = {"name": "Zoe", "cefr_self": "A1", "l1": "ar", "under_16": "False"}
     ana = teacher.admit("ana")
@@ -212,3 +215,48 @@ def test_an_archived_class_is_frozen_and_comes_back(teacher, learner, article):
     assert (free.reading.conditions, teacher.report(assignment).hardest) == ({}, [])
     teacher.post("archive-class", restore="")
     assert Reader(learner, article).reading == started.reading
+
+
+def next_year(teacher):
+    teacher.client.post("/classes/", {"name": "8B", "level": "B1"})
+    later = copy(teacher)
+    later.classroom = teacher.user.classes_taught.get(name="8B")
+    return later
+
+
+def test_next_years_roster_asks_before_it_makes_a_second_account(teacher):
+    rows = {"rows": "name,level\nZoe,A2\nLi,A2", "under_16": "True"}
+    zoe, li = (card.username for card in teacher.post("pupils", **rows).context["cards"])
+    teacher.post("archive-class")
+    later = next_year(teacher)
+    asked = later.post("pupils", rows="name,level\nzoe,B1\nLi,B1\nOmar,B1", under_16="True")
+    assert f"The same pupil as in 7B: keep the account {zoe}" in as_text(asked)
+    assert not later.classroom.members.exists()
+    answers = values_in(asked) | {asked.context["form"].visible_fields()[1].name: "new"}
+    assert [card.name for card in later.post("namesakes", **answers).context["cards"]] == [
+        "Li",
+        "Omar",
+    ]
+    accounts = dict(later.classroom.members.values_list("pupil__username", "pupil__cefr_self"))
+    assert (accounts[zoe], li in accounts, len(accounts)) == ("B1", False, 3)
+
+
+def test_another_teachers_pupil_is_never_taken_over_by_name(teacher):
+    rows = {"rows": "name,level\nZoe,A2", "under_16": "True"}
+    zoe = User.objects.get(username=teacher.post("pupils", **rows).context["cards"][0].username)
+    other = Teacher("other", "9C")
+    asked = other.post("pupils", **rows)
+    assert not re.search(f"7B|{zoe.username}", as_text(asked))
+    [field] = asked.context["form"].visible_fields()
+    assert "valid choice" in as_text(other.post("namesakes", **{field.name: zoe.pk}))
+    assert "join with the code" in as_text(other.post("namesakes", **{field.name: "code"}))
+    assert User.objects.filter(is_class_account=True).get() == zoe
+
+
+def test_next_years_teacher_resets_the_password_once_the_old_class_has_ended(teacher):
+    [card] = teacher.post("pupils", rows="name,level\nZoe,A2", under_16="True").context["cards"]
+    other = Teacher("other", "8B")
+    member = other.member(other.admit(User.objects.get(username=card.username)))
+    assert other.post("reset-pupil", member).status_code == 404
+    teacher.post("archive-class")
+    assert signs_in(other.post("reset-pupil", member).context["cards"][0])

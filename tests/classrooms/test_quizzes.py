@@ -1,6 +1,7 @@
 import pytest
 
 from readassist.aids.models import Example
+from tests.support.forms import values_in
 from tests.support.log import Reader, as_text, make_article, signed_in
 
 
@@ -95,3 +96,32 @@ def test_pupils_take_it_once_and_the_marks_join_the_reports(teacher, learner, as
     teacher.post("remove-pupil", teacher.member(learner))
     assert "100% right, from 1 pupil" in as_text(teacher.get("overview"))
     assert "Ana" not in teacher.get("overview-csv", "tests").text
+
+
+def test_a_pupil_who_has_begun_can_hand_in_after_closing(teacher, learner, assignment):
+    quiz, client = teacher.make_test(assignment), signed_in(learner)
+    teacher.post("open-test", quiz)
+    client.get(f"/tests/{quiz.pk}/")
+    assert "not sent yet: Ana" in as_text(teacher.post("open-test", quiz, close=""))
+    other = signed_in(teacher.classroom.members.last().pupil)
+    assert other.get(f"/tests/{quiz.pk}/").status_code == 404
+    assert "You got 2 of 3" in as_text(answer(learner, quiz, "despondent", "curbed"))
+    assert "Ana after closing 2 / 3" in as_text(teacher.get("test", quiz))
+
+
+def test_an_edit_meanwhile_keeps_each_tick_with_its_own_question(teacher, learner, assignment):
+    quiz, client = teacher.make_test(assignment), signed_in(learner)
+    teacher.post("open-test", quiz)
+    first, second, third = (str(each.pk) for each in quiz.questions.all())
+    ticks = {first: "despondent", second: "curbed", third: "onerous"}
+    sent = values_in(client.get(f"/tests/{quiz.pk}/")) | ticks
+    edit(teacher, quiz, **{"form-0-DELETE": "on", "form-2-distractors": "despondent, curbed"})
+    again = values_in(client.post(f"/tests/{quiz.pk}/", sent))
+    assert {name: again.get(name) for name in ticks} == ticks | {first: None}
+    assert "You got 2 of 2" in as_text(client.post(f"/tests/{quiz.pk}/", again, follow=True))
+
+
+def test_tests_stay_in_sight_when_the_last_assignment_is_deleted(teacher, assignment):
+    quiz = teacher.make_test(assignment)
+    assert quiz.title in as_text(teacher.post("delete-assignment", assignment))
+    assert quiz.title in as_text(teacher.get("overview"))

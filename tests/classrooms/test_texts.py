@@ -14,6 +14,7 @@ from readassist.library.importers import isolated
 from readassist.library.models import Article
 from readassist.scoring.models import unpack
 from tests.support.classes import Teacher, in_days
+from tests.support.forms import values_in
 from tests.support.log import BODY, TITLE, Reader, as_text, make_article, signed_in, take_check
 from tests.support.web import serving
 
@@ -189,14 +190,50 @@ def test_editing_updates_the_forecast_and_assigning_freezes_it(teacher, learner)
     assert "just been edited" in as_text(late)
 
 
-def test_an_edit_from_an_older_tab_is_held_back_once(teacher):
+@pytest.mark.parametrize("is_applied", [True, False])
+def test_an_edit_from_an_older_tab_is_held_back_once(teacher, is_applied):
     article = teacher.bring()
-    older = teacher.get("edit-text", article)
-    teacher.edit(article, text="The first tab wrote this.")
-    warned = teacher.post("edit-text", article, **older.context["form"].initial | {"text": "Mine."})
-    assert "changed elsewhere" in as_text(warned)
-    again = {field.name: field.value() or "" for field in warned.context["form"]}
-    assert "Mine" in as_text(teacher.wait(teacher.post("edit-text", article, **again)))
+    older = values_in(teacher.get("edit-text", article))
+    first = teacher.post("edit-text", article, **older | {"text": "The first tab wrote this."})
+    if is_applied:
+        teacher.wait(first)
+    warned = teacher.post("edit-text", article, **older | {"text": "Mine."})
+    assert "changed somewhere else" in as_text(warned)
+    assert "Mine" in as_text(teacher.wait(teacher.post("edit-text", article, **values_in(warned))))
+
+
+def test_an_edit_that_the_worker_sent_back_does_not_undo_a_later_one(teacher):
+    article = teacher.bring()
+    spanish = "El alcalde de la ciudad dijo que los barcos tendrán que esperar una semana más."
+    refused = teacher.save(teacher.get("edit-text", article), text=spanish)
+    teacher.edit(article, text="The second tab wrote this.")
+    mine = values_in(refused) | {"text": "This is my own text."}
+    warned = teacher.client.post(refused.request["PATH_INFO"], mine)
+    assert "changed somewhere else" in as_text(warned)
+    assert teacher.save(warned, **mine).context["article"].current_version.body == mine["text"]
+
+
+@pytest.mark.parametrize("is_archived", [False, True])
+def test_an_edit_that_was_not_assigned_reaches_no_pupil(teacher, learner, dictionary, is_archived):
+    article = teacher.bring()
+    reader = Reader(teacher.admit(learner), assignment=teacher.assign(article)).read("quarrel")
+    reader.client.post(f"/readings/{reader.reading.pk}/summary/", {"text": BODY})
+    teacher.edit(article, title="Answerkey edition", text=f"{BODY} The answerkey is quarrel.")
+    if is_archived:
+        teacher.post("archive-class")
+    titled = [
+        f"/articles/{article.pk}/",
+        f"/readings/{reader.reading.pk}/",
+        f"/readings/{reader.reading.pk}/summary/",
+        f"/words/{learner.items.get().pk}/",
+        "/summaries/",
+        "/settings/my-data.json",
+    ]
+    for address in [*titled, "/", "/?q=quarrel", "/review/"]:
+        page = reader.client.get(address, follow=True).getvalue().decode()
+        assert "answerkey" not in page.lower(), address
+        assert address not in titled or TITLE in page, address
+    assert Reader(learner, article).click("quarrel").status_code == 200
 
 
 def test_assigning_needs_a_date_to_come_and_happens_once(teacher, article):

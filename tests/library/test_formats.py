@@ -214,7 +214,7 @@ def test_a_pdf_is_read_column_by_column():
         ("a.txt", "Совет закрыл старый мост через реку.", "not in English"),
         ("a.csv", f"title,text\nPuente,{SPANISH}", "not in English"),
         ("a.txt", FILES["a.docx"], "not text"),
-        ("a.txt", b"Rain \x81\x8d.", "not text"),
+        ("a.txt", b"Rain \x00\x8d.", "not text"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

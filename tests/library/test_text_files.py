@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from readassist.library.importers.decoding import decode
 from readassist.library.importers.plain import read_plain
 
 WRAPPED = (
@@ -52,3 +53,12 @@ def test_a_wrapped_title_stays_whole():
 def test_a_lone_paragraph_under_a_title_is_unwrapped():
     draft = read_plain("News\n\nThe govern\xad\nment met\nRao.\n", "f")
     assert draft.body == "The government met Rao."
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Lech Wałęsa of Gdańsk", "cp1250"), ("Пётр Чайковский", "cp1251"), ("Zoë’s café", "cp1252")],
+)
+def test_a_story_in_a_windows_code_page_keeps_its_names(name, encoding):
+    story = f"The town put up a statue of {name} on Monday. Many people came to see {name} there."
+    assert decode(story.encode(encoding)) == story

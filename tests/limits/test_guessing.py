@@ -150,3 +150,13 @@ def test_the_counts_name_nobody_and_depend_on_the_sites_secret(learner, settings
     assert [len(keys) for keys in found] == [4, 4]
     assert not found[0] & found[1]
     assert all(re.fullmatch("[0-9a-f]{32}", key) for key in found[0])
+
+
+def test_a_teacher_lets_in_a_pupil_whom_a_classmate_locked_out(learner):
+    teacher = Teacher()
+    member = teacher.member(teacher.admit(learner))
+    guess_in_new_browsers(40)
+    assert sign_in(pupil := Client()) == 429
+    teacher.post("unlock-pupil", member)
+    assert sign_in(pupil) == 302
+    assert [teacher.post("unlock-pupil", member).status_code for _ in range(5)][-2:] == [200, 429]

@@ -1,6 +1,8 @@
 """Download and deletion reach every table that refers to a person."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pytest
 from django.apps import apps
@@ -18,10 +20,12 @@ from readassist.privacy import erasure
 from readassist.privacy.holdings import ABOUT_THINGS, HOLDINGS
 from readassist.research import jobs
 from readassist.research.studies import serving
+from readassist.scoring.receivers import register_shipped_model
 from readassist.scoring.versions import active_version
 from readassist.shelf.tasks import add_pasted
+from readassist.training.models import ImportedReading
 from readassist.vocabulary import reviewing
-from readassist.vocabulary.models import Uncollected
+from readassist.vocabulary.models import Item, Uncollected
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
 from tests.support.log import (
@@ -30,6 +34,7 @@ from tests.support.log import (
     PASSWORD,
     Reader,
     as_text,
+    make_article,
     make_user,
     signed_in,
     take_check,
@@ -70,7 +75,7 @@ def everything(learner, article, command, tmp_path):
     load_words(f"{BODY} {SECRET}")
     own, school = Teacher("zephyrine"), Teacher("colleague")
     user, client = own.user, own.client
-    User.objects.filter(pk=user.pk).update(role="administrator")
+    User.objects.filter(pk__in=[user.pk, school.user.pk]).update(role="administrator")
     user.answer_research_notice(True)
     user.record_guardians_answer(True, school.user)
     learner.record_guardians_answer(True, user)
@@ -95,6 +100,11 @@ def everything(learner, article, command, tmp_path):
     client.post(
         f"/tests/{quiz.pk}/", {"edition": client.get(f"/tests/{quiz.pk}/").context["edition"]}
     )
+    school.post("open-test", begun := school.make_test(assignment))
+    client.get(f"/tests/{begun.pk}/")
+    gone = make_article("Gone", "This is soon deleted.", private_to=user)
+    Reader(user, gone).read()
+    client.post(f"/texts/{gone.pk}/erase")
     for number in range(4):
         Reader(make_user(f"v{number}", research=True), article).read(*FIVE)
     client.post("/research/tokens/", {"name": SECRET})
@@ -169,3 +179,60 @@ def test_a_class_with_another_teacher_stays_with_its_texts(learner, command):
         colleague,
     )
     assert "1 of the 1" in as_text(signed_in(colleague).get(teacher.url("assignment", assignment)))
+
+
+def test_an_erased_learners_readings_cannot_be_imported_again(everything, command, tmp_path):
+    theirs = {everything.research_id, everything.enrolments.get().alias}
+    erasure.erase(everything)
+    _, said, _ = command("import_dlu", tmp_path / "log.jsonl", "--dataset", "later")
+    assert "4 readings imported" in said
+    assert "1 readings were refused" in said
+    assert not ImportedReading.objects.filter(user_id__in=theirs).exists()
+
+
+def test_an_account_with_more_words_than_a_statement_has_parameters_is_deleted(learner):
+    words = (Item(learner=learner, lemma=f"w{n}", sense=0, lemma_key=n) for n in range(66_000))
+    Item.objects.bulk_create(words)
+    assert "are deleted" in as_text(delete(learner))
+    assert not Item.objects.exists()
+
+
+def test_deleting_an_account_while_it_clicks_gives_no_error(transactional_db):
+    register_shipped_model()
+    load_words(BODY)
+    article = make_article()
+
+    def click(reader, start):
+        try:
+            start.wait()
+            answers = (reader.click(word) if word else reader.see() for word in [*FIVE, ""] * 50)
+            return next(each for each in answers if each.status_code not in (200, 204))
+        finally:
+            connection.close()
+
+    for number in range(8):
+        user, start = make_user(f"busy{number}"), Barrier(4)
+        with ThreadPoolExecutor(3) as threads:
+            clicking = [threads.submit(click, Reader(user, article), start) for _ in range(3)]
+            start.wait()
+            erasure.erase(user)
+        assert {each.result().status_code for each in clicking} <= {302, 404}
+        assert held_of(user.pk) == set()
+
+
+def test_the_only_administrator_stays(db):
+    head = make_user("head", role="administrator")
+    assert "the only administrator" in as_text(delete(head))
+    make_user("deputy", role="administrator")
+    assert "are deleted" in as_text(delete(head))
+
+
+def test_a_class_account_is_deleted_by_its_teacher_and_not_by_itself(learner):
+    teacher = Teacher()
+    [card] = teacher.post("pupils", rows="name,level\nZoe,B1", under_16="True").context["cards"]
+    zoe, own = User.objects.get(username=card.username), teacher.member(teacher.admit(learner))
+    assert "ask your teacher" in as_text(delete(zoe, card.password))
+    assert teacher.post("delete-pupil", own, current=PASSWORD).status_code == 404
+    assert "not right" in as_text(teacher.post("delete-pupil", teacher.member(zoe), current="no"))
+    teacher.post("delete-pupil", teacher.member(zoe), current=PASSWORD)
+    assert set(User.objects.all()) == {learner, teacher.user}

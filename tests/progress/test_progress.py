@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from readassist.progress import charts
 from readassist.progress.periods import periods
 from readassist.vocabulary.models import Item
+from tests.support.classes import Teacher
 from tests.support.log import Reader, as_text, make_article, make_user, signed_in
 
 TEN_WORDS = "The old mayor went to the town on day {}."
@@ -60,3 +61,26 @@ def test_every_mark_is_inside_its_chart_and_true_to_the_axis(values):
     assert all(0 <= mark.y <= 100 and 0 < mark.x < 100 for mark in chart.marks)
     drawn = [mark.height * top / 100 for mark in chart.marks]
     assert drawn == pytest.approx([value for value in values if value is not None])
+
+
+def figures(learner):
+    context = signed_in(learner).get("/progress/").context
+    return [context[name] for name in ("articles", "words_read", "read", "rate")]
+
+
+def test_deleting_ones_own_text_leaves_progress_as_it_was(learner):
+    article = make_article("Diary", TEN_WORDS.format(1), private_to=learner)
+    Reader(learner, article).read("mayor")
+    Reader(learner, article).read()
+    before = figures(learner)
+    signed_in(learner).post(f"/texts/{article.pk}/erase")
+    assert (learner.readings.count(), before[:2]) == (0, [1, 22])
+    assert figures(learner) == before
+
+
+def test_a_half_read_article_that_is_then_assigned_counts_its_words_once(learner, article):
+    teacher, half = Teacher(), Reader(learner, article)
+    half.take_time()
+    half.see(0, 1)
+    Reader(teacher.admit(learner), assignment=teacher.assign(article)).read()
+    assert figures(learner)[:2] == [1, article.current_version.word_count]

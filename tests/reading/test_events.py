@@ -116,3 +116,32 @@ def test_time_away_from_the_page_is_not_reading_time(reader, learner, article):
     back = Reader(learner, article)
     back.see()
     assert back.outcome.too_fast
+
+
+def test_events_that_arrive_late_count_at_the_pages_own_time(reader, learner, article, clock):
+    def after(seconds):
+        return round(1000 * (reader.reading.started_at.timestamp() + seconds))
+
+    clock(hours=1)
+    again = Reader(learner, article)
+    for seconds, word in ((5, "curbed"), (10, "boon"), (15, "onerous")):
+        again.click(word, at=after(seconds))
+    again.see(at=after(21))
+    again.post("finish")
+    assert not reader.outcome.too_fast
+    assert [round(click.seconds) for click in reader.outcome.clicks] == [5, 10, 15]
+
+
+def test_a_page_cannot_claim_more_time_than_has_passed(reader):
+    reader.click("boon", at=0)
+    reader.see(at=10**13)
+    assert reader.outcome.too_fast
+    assert reader.see(at="soon").status_code == 400
+
+
+def test_time_in_a_hidden_tab_is_not_reading_time(reader, clock):
+    reader.see()
+    clock(minutes=10)
+    reader.post("resumed")
+    reader.post("finish")
+    assert reader.outcome.too_fast

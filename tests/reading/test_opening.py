@@ -40,13 +40,30 @@ def test_a_reload_changes_nothing_but_remembers_look_ups(reader, learner, articl
     assert 'class="looked-up">port<' in again.page.text
 
 
-def test_finishing_or_a_new_level_begins_a_new_reading(reader, learner, article):
-    reader.read()
-    assert Reader(learner, article).reading.number == 2
-    learner.cefr_self = "A2"
+def test_finishing_begins_a_new_reading_and_a_new_level_does_not(reader, learner, article):
+    reader.take_time()
+    reader.see(0, 1)
+    learner.cefr_self, learner.l1 = "A2", "tr"
     learner.save()
-    third = Reader(learner, article).reading
-    assert (third.number, third.cefr_self) == (3, "A2")
+    again = Reader(learner, article)
+    assert (again.reading.pk, again.page.context["resume"]) == (reader.reading.pk, 1)
+    words = again.read().client.get("/progress/").context["words_read"]
+    assert words == article.current_version.word_count
+    second = Reader(learner, article).reading
+    assert (second.number, second.cefr_self) == (2, "A2")
+
+
+def test_a_glance_at_the_end_does_not_move_the_saved_place(reader, learner, article):
+    def place():
+        return Reader(learner, article).page.context["resume"]
+
+    reader.see(0, 1)
+    reader.see(3)
+    assert place() == 1
+    reader.see(2, place=reader.index("Officials"))
+    assert place() == 1
+    reader.click("onerous")
+    assert place() == 3
 
 
 def test_an_edit_leaves_the_old_reading_its_tokens(reader, learner, article):

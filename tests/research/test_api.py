@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from readassist.research.models import Export, Token
+from readassist.research.studies import serving
 from tests.support.log import FIVE, Reader, make_article, make_user
 
 
@@ -63,3 +64,15 @@ def test_only_a_researchers_live_token_opens_it(api, researcher, six):
 
 def test_off_means_off(api, six):
     assert api.get("/api/readings?without_highlights=off&unfiltered=0").json()["count"] == 6
+
+
+def test_the_log_counts_people_and_a_withdrawal_reaches_the_tokens_owner(api, six, researcher):
+    serving.start("Study", [None, None], researcher.user)
+    other = make_article("Second", "The port is open again.")
+    for person in six:
+        Reader(person, other).read("port")
+    records = api.get("/api/readings").json()["results"]
+    assert len({each["user_id"] for each in records}) == 12
+    assert Export.objects.get().learner_count == 6
+    six[0].answer_research_notice(False)
+    assert "delete every copy" in researcher.get("/research/tokens/").text

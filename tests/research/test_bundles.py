@@ -8,12 +8,16 @@ import zipfile
 
 import pytest
 from django.conf import settings
+from django.test import Client
 
+from readassist.accounts.models import store_age_of_consent
 from readassist.privacy.erasure import erase
 from readassist.research import jobs, tasks
 from readassist.research.models import Export
+from readassist.runtime.signals import site_starting
 from tests.predictors.bundles import load_with_datasets
 from tests.support.classes import Teacher
+from tests.support.forms import values_in
 from tests.support.log import BODY, FIVE, Reader, as_text, make_article, make_user, signed_in
 from tests.support.site import Site
 
@@ -53,7 +57,7 @@ def test_a_bundle_is_made_logged_and_kept_for_a_week(researcher, six, ready, clo
     assert fetch(colleague, ready).status_code == 404
     clock(days=8)
     tasks.tend_exports()
-    assert (kept_files(), ready.learners.count()) == ([], 0)
+    assert kept_files() == []
     assert "not available" in as_text(fetch(researcher, ready))
 
 
@@ -83,9 +87,43 @@ def test_a_bundle_goes_when_someone_in_it(
             signed_in(six[0]).post(
                 "/settings/", {"cefr_self": "B1", "under_16": "True", "research": "on"}
             )
-    assert how == "turns out to be a child" or kept_files() == []
+    ready.refresh_from_db()
+    assert (ready.status, kept_files()) == ("withdrawn", [])
     assert "has withdrawn" in as_text(fetch(researcher, ready))
     assert kept_files() == []
+
+
+@pytest.mark.parametrize("was_downloaded", [True, False])
+def test_a_withdrawal_long_afterwards_still_reaches_whoever_has_a_copy(
+    researcher, six, ready, clock, export, was_downloaded
+):
+    def is_told(client):
+        return "delete every copy" in as_text(client.get("/"))
+
+    if was_downloaded:
+        fetch(researcher, ready)
+    export()
+    clock(days=8)
+    tasks.tend_exports()
+    head = signed_in(make_user("head", role="administrator"))
+    assert not (is_told(researcher) or is_told(head))
+    six[0].answer_research_notice(False)
+    assert (is_told(researcher), is_told(head)) == (was_downloaded, True)
+    head.post("/research/exports/replaced", values_in(head.get("/")))
+    assert (is_told(researcher), is_told(head)) == (was_downloaded, False)
+
+
+def test_a_higher_age_of_consent_withdraws_a_bundle_and_holds_without_its_variable(
+    researcher, ready, settings, export
+):
+    assert len(export()) == 6
+    settings.AGE_OF_CONSENT = 18
+    assert store_age_of_consent in site_starting._live_receivers(None)[0]
+    store_age_of_consent()
+    for settings.AGE_OF_CONSENT in (None, 13):
+        assert export() == []
+        assert "I am 18 or older" in Client().get("/sign-up/").text
+    assert "has withdrawn" in as_text(researcher.get("/research/"))
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from predictors.corpora.dlu import read_records
+from predictors.corpora.dlu import parse_record, read_records
 from predictors.errors import InputError
 from readassist.library.adding import save_version
 from readassist.training.models import Dataset
 from readassist.training.snapshot import take_snapshot
-from tests.support.log import FIVE, Reader, make_article, make_user, take_check
+from tests.support.log import BODY, FIVE, Reader, make_article, make_user, take_check
 from tests.support.simulation import write_simulated
 
 
@@ -52,10 +52,11 @@ def test_consent_age_and_privacy_cannot_be_dropped(volunteer, article, export):
     assert export("--unfiltered") == []
 
 
-def test_a_visit_before_a_change_of_level_is_not_the_first_reading(volunteer, article, export):
+def test_a_visit_before_an_edit_is_not_the_first_reading(volunteer, article, export):
     Reader(volunteer, article).see(0)
     volunteer.cefr_self = "A2"
     volunteer.save()
+    save_version(article, f"{BODY} More.", starts_with_title=True)
     Reader(volunteer, article).read(*FIVE)
     Reader(volunteer, article).see(0)
     for options in ([], ["--unfiltered"]):
@@ -114,3 +115,11 @@ def test_i_know_this_is_listed_beside_its_click_and_the_estimated_level_is_given
     assert record["labels"][reader.index("mayor")] == 1
     [learned_from] = take_snapshot(rival_cutoff=None).train
     assert (learned_from.labels[reader.index("mayor")], learned_from.cefr_estimated) == (0, None)
+
+
+def test_an_export_trains_as_the_log_does(volunteer, article, export):
+    reader = Reader(volunteer, article)
+    reader.post("lookup", start=reader.index("Some"), end=reader.index("rules") + 1)
+    reader.read("rules", *FIVE).post("known", start=reader.index("boon"))
+    [record] = map(parse_record, export())
+    assert record.labels == reader.outcome.labels != record.needs == reader.outcome.needs

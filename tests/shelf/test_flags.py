@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from predictors.text import analyse
@@ -7,6 +9,8 @@ from readassist.library.importers.samples import add_samples
 from readassist.library.models import Article
 from readassist.library.screening import flags_of
 from tests.dictionary.fixtures import load_words
+from tests.support.classes import Teacher
+from tests.support.forms import values_in
 from tests.support.log import Reader, make_article, make_user, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -61,12 +65,53 @@ def test_an_administrator_corrects_flags_for_good_and_hides_articles(learner):
     child = signed_in(make_user("kim", under_16=True))
     assert "Grim" in boss.get("/site/articles/?show=flagged").text
     assert "Diary" not in boss.get("/site/articles/").text
-    for client, target in ((child, article.pk), (boss, private.pk), (boss, "x")):
-        assert client.post("/site/articles/", {"article": target}).status_code == 404
+    hide_diary = {"ticks": [f"{private.pk}:hidden", "x"]}
+    assert child.post("/site/articles/", hide_diary).status_code == 404
+    assert "Nothing was changed" in boss.post("/site/articles/", hide_diary, follow=True).text
 
-    boss.post("/site/articles/", {"article": article.pk})
+    boss.post("/site/articles/", {"was": f"{article.pk}:violent"})
     article.refresh_from_db()
     save_version(article, f"{GRIM} More.", starts_with_title=True)
     assert "Grim" in child.get("/").text
-    boss.post("/site/articles/", {"article": article.pk, "hidden": "on"})
+    boss.post("/site/articles/", {"ticks": f"{article.pk}:hidden"})
     assert child.get(f"/articles/{article.pk}/").status_code == 404
+
+
+def test_one_save_keeps_the_ticks_of_every_row_and_of_another_tab(learner):
+    first, second = make_article("First", MILD), make_article("Second", f"{MILD} More.")
+    boss = signed_in(make_user("boss", role="administrator"))
+    older = values_in(boss.get("/site/articles/"))
+    boss.post("/site/articles/", older | {"ticks": [f"{first.pk}:sexual", f"{second.pk}:hidden"]})
+    boss.post("/site/articles/", older | {"ticks": f"{first.pk}:violent"})
+    rows = Article.objects.order_by("pk").values_list("flags", "is_archived")
+    assert list(rows) == [(["violent", "sexual"], False), ([], True)]
+
+
+@pytest.mark.parametrize("fields", [{"under_16": True}, {"is_class_account": True}])
+def test_a_child_opens_a_flagged_article_only_where_it_is_assigned(learner, fields):
+    article, teacher, child = make_article("Grim", GRIM), Teacher(), make_user("kim", **fields)
+    address = f"/articles/{article.pk}/"
+    assert signed_in(learner).get(address).status_code == 200
+    assert signed_in(teacher.admit(child)).get(address).status_code == 404
+    assignment = teacher.assign(article)
+    reader = Reader(child, article)
+    assert reader.click("shepherd").status_code == 200
+    teacher.post("delete-assignment", assignment)
+    assert (reader.client.get(address).status_code, reader.click("long").status_code) == (404, 404)
+
+
+def test_children_see_no_sexual_sense_and_adults_see_it_labelled(learner):
+    text = "She scored with her head, and the prostitute left."
+    load_words(text)
+    kim = make_user("kim", under_16=True)
+    adult, child = (Reader(p, make_article("Goal", text, private_to=p)) for p in (learner, kim))
+    for word, sense in {"head": "oral stimulation", "scored": "have sex"}.items():
+        assert re.search(f'class="tag rude">\\w+</span> [^<]*{sense}', adult.click(word).text)
+        panel = child.click(word)
+        page = child.client.get(f"/words/{panel.context['item'].pk}/")
+        assert not re.search("sex|genital", panel.text + page.text)
+    assert "sexual intercourse" in adult.click("prostitute").text
+    panel = child.click("prostitute")
+    assert "ask your teacher" in panel.text
+    assert "sex" not in panel.text
+    assert not kim.items.filter(lemma="prostitute").exists()

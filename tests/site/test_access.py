@@ -3,25 +3,16 @@
 import io
 import re
 import zipfile
-from types import SimpleNamespace
 
-import pytest
 from django.conf import settings
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
-from readassist.accounts.invitations import invite
-from readassist.accounts.models import Invitation
-from readassist.aids import tasks as aids
-from readassist.research.studies import serving
-from readassist.scoring.serving import shipped
-from readassist.shelf import tasks as shelf
 from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import take_snapshot
-from tests.dictionary.fixtures import load_words
-from tests.support.classes import Teacher
-from tests.support.log import BODY, Reader, make_article, make_user, signed_in
+from tests.support.log import Reader, signed_in
+from tests.support.school import FREE, PRIVATE, SHARED, routes
 from tests.support.simulation import write_simulated
 
 # `both` studies in the teacher's class, and teaches another that the pupil is in too.
@@ -36,10 +27,10 @@ ALLOWED = [
         PEOPLE - {"stranger"},
         """recovery-code profile change-password check check-result words review words-csv
         words-anki word-files progress texts classes erase-text word-remove download-data
-        delete-account""",
+        delete-account summaries""",
     ),
     (CLASS | {"teacher"}, "read"),
-    ({"researcher", "head"}, "exports export-log studies study end-study tokens"),
+    ({"researcher", "head"}, "exports export-log studies study end-study tokens confirm-replaced"),
     (
         {"researcher", "head"},
         """models model model-train model-search model-compare model-measure model-job
@@ -51,8 +42,8 @@ ALLOWED = [
     ({"teacher", "both"}, "use-in-class"),
     (
         {"pupil"},
-        """look-up mark-known unmark-known see toggle finish finished summary summary-feedback
-        pasted word word-around word-together word-note word-known word-meaning""",
+        """look-up mark-known unmark-known see resume toggle finish finished summary
+        summary-feedback pasted word word-around word-together word-note word-known word-meaning""",
     ),
     (
         {"teacher"},
@@ -60,7 +51,7 @@ ALLOWED = [
         pupil reset-pupil remove-pupil bring-back choose-text intake forecast edit-text delete-text
         overview overview-xlsx overview-csv assignment assignment-xlsx assignment-csv
         delete-assignment make-assignment-test make-test test edit-test open-test delete-test
-        print-test test-gift guardians""",
+        print-test test-gift guardians namesakes unlock-pupil delete-pupil""",
     ),
     (
         {"head"},
@@ -69,94 +60,6 @@ ALLOWED = [
     ),
 ]
 WHO = {name: people for people, names in ALLOWED for name in names.split()}
-# Each is in one text only: the pupil's private one, a public one that they read freely, and the
-# teacher's.
-PRIVATE, FREE, SHARED = "quixotic", "gregarious", "obsequious"
-
-
-def routes(patterns=None, prefix=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield each.name, re.findall(r"<\w+:(\w+)>", prefix + str(each.pattern))
-
-
-def story(word):
-    return f"The {word} mayor had a protracted quarrel with the people of the town. {BODY}"
-
-
-@pytest.fixture
-def school(learner, settings):
-    settings.AIDS_USE_ENCODER, settings.METRICS_TOKEN = False, "a token for the metrics"
-    load_words(story(f"{PRIVATE} {FREE} {SHARED}"))
-    make_article("A sample", f"{BODY} Sample.", is_sample=True, level="B2")
-    teacher, both, other = Teacher(), Teacher("both"), Teacher("other")
-    people = {
-        "pupil": teacher.admit(both.admit(learner)),
-        "classmate": teacher.admit("classmate", research=True),
-        "both": teacher.admit(both.user),
-        "teacher": teacher.user,
-        "other": other.user,
-        "researcher": make_user("researcher", role="researcher"),
-        "head": make_user("head", role="administrator"),
-    }
-    learner.answer_research_notice(True)
-    teacher.post("pupils", rows="name,level\nListed,B1\nGone,B1", under_16="True")
-    listed, gone = teacher.classroom.members.filter(made_the_account=True).order_by("pk")
-    teacher.post("remove-pupil", gone)
-    assignment = teacher.assign(teacher.bring(f"The {SHARED} mayor", story(SHARED)))
-    public = make_article("Public", f"{BODY} Public.")
-    assignments = [assignment, teacher.assign(public), both.assign(public)]
-
-    signed_in(learner).post("/texts/", {"title": f"My {PRIVATE} diary", "text": story(PRIVATE)})
-    shelf.add_pasted()
-    paste, free = learner.pastes.get(), make_article("Free", story(FREE))
-    aids.prepare_pending()
-    private = Reader(learner, paste.article).read(PRIVATE, "quarrel")
-    private.client.post(f"/readings/{private.reading.pk}/summary/", {"text": story(PRIVATE)})
-    Reader(learner, free).read(FREE, "quarrel")
-    for each in assignments[::-1]:
-        reader = Reader(learner, assignment=each).read("quarrel", "curbed", "protracted")
-    reader.click(SHARED)
-    reader.client.post(f"/readings/{reader.reading.pk}/summary/", {"text": BODY})
-    for each in assignments[:2]:
-        Reader(people["classmate"], assignment=each).read("quarrel", "protracted")
-    quiz = teacher.make_test(assignment)
-    teacher.post("open-test", quiz)
-    token = invite("teacher").split("/")[2]
-    values = {
-        "classroom_id": teacher.classroom.pk,
-        "code": teacher.classroom.code,
-        "member_id": teacher.member(learner).pk,
-        "article_id": assignment.article_id,
-        "assignment_id": assignment.pk,
-        "intake_id": teacher.classroom.intakes.get().pk,
-        "quiz_id": quiz.pk,
-        "table": "words",
-        "reading_id": reader.reading.pk,
-        "item_id": learner.items.get(lemma="quarrel").pk,
-        "paste_id": paste.pk,
-        "user_id": teacher.user.pk,
-        "invitation_id": Invitation.objects.get().pk,
-        "token": token,
-        "version_id": shipped().pk,
-        "job_id": TrainingJob.objects.create(action="train").pk,
-        "export_id": people["researcher"].exports.create(way="page", status="failed").pk,
-        "token_id": people["researcher"].tokens.create(name="Notebook").pk,
-        "study_id": serving.start("Study", [None, None], people["researcher"]).pk,
-    }
-    special = {
-        "try-word": {"token": 1},
-        "bring-back": {"member_id": gone.pk},
-        "reset-pupil": {"member_id": listed.pk},
-    }
-
-    def address(name, keys, **changes):
-        given = values | special.get(name, {}) | changes
-        return reverse(name, kwargs={key: given[key] for key in keys})
-
-    return SimpleNamespace(**locals())
 
 
 def ask(school, person, method, address):
@@ -206,7 +109,6 @@ def test_everyone_gets_what_the_table_says(school):
         expected["classes", person].add("hidden")
     for name in ("api-readings", "metrics"):
         expected |= {(name, person): {"no token"} for person in PEOPLE}
-    expected["manage-articles", "head"].add("hidden")  # The empty form names no article.
     assert found == expected
 
 

@@ -73,7 +73,7 @@ def test_rude_sentences_are_never_quoted_and_rude_words_never_reviewed(opened, l
     assert [each.lemma for each in learner.items.reviewable()] == ["drought"]
 
 
-def test_i_know_this_removes_the_highlight_now_and_later_until_the_word_is_needed(opened, learner):
+def test_i_know_this_removes_the_highlight_now_and_later_until_it_is_taken_back(opened, learner):
     reader = opened(BODY)
     place = reader.reading.shown[0]
     [word] = reader.words([place])
@@ -86,8 +86,24 @@ def test_i_know_this_removes_the_highlight_now_and_later_until_the_word_is_neede
 
     later = opened(f"{BODY} More.")
     assert place not in later.reading.eligible
-    assert not later.click(word).context["item"].is_known
+    assert 'aria-pressed="true"' in later.click(word).text
+    assert learner.items.get().is_known
+    later.post("not-known", start=place)
     assert place in opened(f"{BODY} And more.").reading.eligible
+
+
+def test_a_known_word_loses_its_highlight_in_an_article_already_begun(opened, learner):
+    begun, other = opened(BODY), opened(f"{BODY} More.")
+    place = begun.reading.shown[-1]
+    other.click(*begun.words([place]))
+    other.post("known", start=place)
+    for _ in range(2):
+        again = Reader(learner, begun.reading.article)
+        assert f'"{place}" class="highlight"' in begun.page.text
+        assert f'"{place}" class="highlight"' not in again.page.text
+    assert begun.reading.events.filter(kind="dimmed").count() == 1
+    # Training must not take it for a highlight that was seen and not clicked.
+    assert set(begun.read().outcome.highlighted) == set(begun.reading.shown) - {place}
 
 
 def test_a_mark_can_be_taken_back_and_a_late_retry_does_not_restore_it(opened):

@@ -29,8 +29,11 @@ _FOOTER = re.compile(
     rf"(?: \d+(?: {_PUPILS})?)?|(?:number|no) of {_PUPILS}(?: \d+)?"
     rf"|\d+ {_PUPILS}(?:(?: in)? total)?"
 )
-# How Cyrillic, Greek, Arabic or Polish letters come out when they are read as Windows-1252.
-_GARBLED = re.compile(r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?")
+# How the letters of other alphabets, or of an old Mac, come out when read as Windows-1252.
+_GARBLED = re.compile(
+    r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?"
+    r"|[ýþðÝÞÐ]|[ØøÈè][áí]|[a-z][ìù][a-z]|[a-z][ŽŠŸ‡ˆ‘“”•–—]|[a-z]{2}’[a-z]"
+)
 
 
 class Pupil(NamedTuple):

@@ -75,7 +75,8 @@ def _clean(cell: str) -> str:
 
 
 def _text_table(content: bytes, likeness: Likeness) -> Table:
-    text = decode(content)
+    # A few names are too little to detect an encoding by: `Núñez` often comes out as `Núńez`.
+    text = decode(content, "windows-1252")
     lines = io.StringIO(_SEPARATOR_LINE.sub("", io.StringIO(text, newline=None).read())).readlines()
     filled = (line[:_LONGEST_HEADER] for line in lines if line.strip(",;|\t\n "))
     separator = max(

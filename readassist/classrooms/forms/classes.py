@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -6,9 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from predictors.text.cleaning import clean_characters
 from readassist.accounts.languages import language_choices
 from readassist.accounts.models import TEACHING_ROLES, Level, User
+from readassist.accounts.signals import consent_narrowed
+from readassist.classrooms.enrolling import Namesake
 from readassist.classrooms.formats.roster import LONGEST_NAME, MOST_BYTES, RosterError, read_roster
 from readassist.classrooms.models import Classroom, Member
-from readassist.forms import LimitedFile, LimitedText
+from readassist.forms import LimitedFile, LimitedText, StoredForm, digest
 
 LEVELS = [(level.value, level.value) for level in Level]
 
@@ -31,7 +34,7 @@ def _age_field(label: Any) -> forms.TypedChoiceField:
     )
 
 
-class ClassForm(forms.ModelForm):  # type: ignore[type-arg]
+class ClassForm(StoredForm, forms.ModelForm):  # type: ignore[type-arg]
     name = Name(label=_("Name of the class"))
     level = forms.ChoiceField(
         label=_("Usual level"),
@@ -91,7 +94,41 @@ class RosterForm(forms.Form):
         return data
 
 
-class PupilForm(forms.Form):
+class NamesakesForm(forms.Form):
+    """Asks, of each name on a roster that already has an account, whether it is the same pupil."""
+
+    NEW, BY_CODE = "new", "code"
+
+    def __init__(self, namesakes: Sequence[Namesake], data: Any) -> None:
+        super().__init__(data)
+        self._namesakes = {f"pupil-{digest(each.name)}": each for each in namesakes}
+        for key, namesake in self._namesakes.items():
+            same = _("The same pupil as in %(class)s: keep the account %(username)s")
+            choices = [
+                (str(each.pupil_id), same % {"class": each.classroom, "username": each.pupil})
+                for each in namesake.members
+            ]
+            if namesake.is_elsewhere:
+                by_code = _("A pupil from another teacher’s class: they will join with the code")
+                choices.append((self.BY_CODE, str(by_code)))
+            choices.append((self.NEW, str(_("Someone else: make a new account"))))
+            self.fields[key] = forms.ChoiceField(
+                label=namesake.name,
+                choices=choices,
+                initial=choices[0][0] if len(namesake.members) == 1 else None,
+                widget=forms.RadioSelect,
+            )
+
+    def accounts(self) -> dict[str, User | None]:
+        """Map each name that needs no new account to its own, or to None if it joins by code."""
+        return {
+            each.name: next((m.pupil for m in each.members if str(m.pupil_id) == answer), None)
+            for key, each in self._namesakes.items()
+            if (answer := self.cleaned_data[key]) != self.NEW
+        }
+
+
+class PupilForm(StoredForm):
     """A pupil with an account of their own sets all but the name."""
 
     name = Name(label=_("Name"))
@@ -108,7 +145,7 @@ class PupilForm(forms.Form):
         self.member = member
         for name in ("cefr_self", "l1", "under_16"):
             self.initial[name] = getattr(member.pupil, name)
-            if not member.made_the_account:
+            if not member.is_managed:
                 del self.fields[name]
 
     def clean_name(self) -> str:
@@ -122,3 +159,5 @@ class PupilForm(forms.Form):
         profile = dict(self.cleaned_data)
         Member.objects.filter(pk=self.member.pk).update(name=profile.pop("name"))
         User.objects.filter(pk=self.member.pupil_id).update(**profile)
+        if not self.member.pupil.agreed_to_research:
+            consent_narrowed.send(User, user=self.member.pupil)

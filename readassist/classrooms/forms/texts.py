@@ -10,7 +10,7 @@ from predictors.text.dialogue import has_turns, is_dialogue
 from predictors.text.tokeniser import is_address
 from readassist.classrooms.intake import MOST_UPLOAD_BYTES
 from readassist.classrooms.models.assignments import earliest_today
-from readassist.forms import LimitedFile, LimitedText
+from readassist.forms import LimitedFile, LimitedText, StoredForm
 from readassist.library.adding import MAX_CHARACTERS, Draft
 from readassist.library.importers.plain import read_plain
 
@@ -47,7 +47,7 @@ class BringForm(forms.Form):
         return read_plain(self.cleaned_data["text"], fallback_title="")
 
 
-class TextForm(forms.Form):
+class TextForm(StoredForm):
     title = forms.CharField(label=_("Title"), max_length=300)
     text = LimitedText(MAX_CHARACTERS, rows=18, label=_("Text"))
     is_dialogue = forms.BooleanField(
@@ -83,24 +83,6 @@ class TextForm(forms.Form):
         )
 
 
-class EditForm(TextForm):
-    # The one that the teacher began from.
-    version = forms.IntegerField(widget=forms.HiddenInput)
-
-    def __init__(self, draft: Draft, version_id: int | None, data: Any) -> None:
-        super().__init__(draft, data and data.copy())
-        self.initial["version"] = self._version_id = version_id
-
-    def clean_version(self) -> None:
-        if self.cleaned_data["version"] != self._version_id:
-            self.data["version"] = self._version_id  # type: ignore[index]
-            message = _(
-                "This text was changed elsewhere while you were editing. "
-                "If you save again, your version replaces that one."
-            )
-            self.add_error(None, message)
-
-
 class DueDate(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
@@ -112,11 +94,12 @@ class DueDate(forms.DateField):
             raise forms.ValidationError(_("This is over two years away."))
 
 
-class DueForm(forms.Form):
+class DueForm(StoredForm):
+    due_on = DueDate(label=_("Due on"))
+
+
+class AssignForm(forms.Form):
     due_on = DueDate(label=_("Due on"), initial=lambda: timezone.now().date() + timedelta(weeks=1))
-
-
-class AssignForm(DueForm):
     has_highlights = forms.BooleanField(
         label=_("Highlight each pupil’s hard words"), required=False, initial=True
     )

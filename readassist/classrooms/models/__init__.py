@@ -1,7 +1,7 @@
 from readassist.classrooms.models.assignments import Assignment, Attempt, Prediction
 from readassist.classrooms.models.classes import Classroom, Member
 from readassist.classrooms.models.intakes import Intake, Stage
-from readassist.classrooms.models.quizzes import Question, Quiz, Submission
+from readassist.classrooms.models.quizzes import Question, Quiz, Sitting, Submission
 
 __all__ = [
     "Assignment",
@@ -12,6 +12,7 @@ __all__ = [
     "Prediction",
     "Question",
     "Quiz",
+    "Sitting",
     "Stage",
     "Submission",
 ]

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -30,6 +30,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def in_order(self) -> "AssignmentQuerySet":
         return self.order_by("due_on", "pk")
 
+    def with_is_hidden(self) -> "AssignmentQuerySet":
+        """Add whether the administrator has hidden the article, so that no pupil can open it."""
+        return self.annotate(is_hidden=F("article__is_archived"))
+
     def brief(self) -> "AssignmentQuerySet":
         return self.defer("words", "teachable", "forecast")
 
@@ -53,6 +57,7 @@ class Assignment(models.Model):
     assigned_at = models.DateTimeField(default=timezone.now)
 
     objects = AssignmentQuerySet.as_manager()
+    is_hidden: bool  # from `with_is_hidden`
 
     class Meta:
         constraints = [
@@ -129,11 +134,14 @@ class Attempt(models.Model):
     # Something was read, at a human pace.
     is_counted = models.BooleanField(default=False)
     words_read = models.PositiveIntegerField(default=0)
-    # The number of distinct words that were looked up.
+    # The number of distinct words and phrases that were looked up.
     lookups = models.PositiveIntegerField(default=0)
     reached = models.BinaryField()
     looked_up = models.BinaryField()
     highlighted = models.BinaryField()
+    # The spans of the phrases that were looked up, and the sentences with any other selection.
+    phrases = models.JSONField(default=list)
+    hard_sentences = ArrayField(models.PositiveIntegerField(), default=list)
     # A look-up has come since it was summed up.
     is_stale = models.BooleanField(default=False)
 

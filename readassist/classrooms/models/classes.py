@@ -1,5 +1,7 @@
+from functools import cached_property
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -45,6 +47,19 @@ class MemberQuerySet(models.QuerySet["Member"]):
         """The guard on every pupil's page."""
         return self.present().filter(pupil=pupil, classroom__is_archived=False)
 
+    def taught(self) -> "MemberQuerySet":
+        """Pick those in a class that is running and still has a teacher."""
+        running = Classroom.objects.filter(is_archived=False, teachers__role__in=TEACHING_ROLES)
+        return self.present().filter(classroom__in=running)
+
+    def managed(self) -> "MemberQuerySet":
+        """Pick the class accounts that their class looks after.
+
+        That is the class that made one or, once that has ended, any other that it is in.
+        """
+        makers = Member.objects.taught().filter(made_the_account=True, pupil=OuterRef("pupil"))
+        return self.filter(Q(made_the_account=True) | ~Exists(makers), pupil__is_class_account=True)
+
     def by_name(self) -> "MemberQuerySet":
         return self.order_by(Lower("name"), "pk")
 
@@ -75,3 +90,8 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def is_managed(self) -> bool:
+        """Whether this class's teachers set the pupil's password, level and age."""
+        return Member.objects.managed().filter(pk=self.pk).exists()

@@ -1,6 +1,6 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from readassist.accounts.models import User
@@ -15,10 +15,12 @@ class QuizQuerySet(models.QuerySet["Quiz"]):
         return self.filter(is_drafted=False)
 
     def set_for(self, pupil: User) -> "QuizQuerySet":
-        """Those that are open, and those that the pupil has taken. Each says which."""
+        """Pick those that are open, or that the pupil has begun or taken. `is_taken` says which."""
+        begun = Sitting.objects.filter(quiz=OuterRef("pk"), member__pupil=pupil)
         taken = Submission.objects.filter(quiz=OuterRef("pk"), member__pupil=pupil)
         own = self.filter(classroom__in=Member.objects.studying(pupil).values("classroom"))
-        return own.annotate(is_taken=Exists(taken)).exclude(is_open=False, is_taken=False)
+        is_theirs = Q(is_open=True) | Q(is_taken=True) | Exists(begun)
+        return own.annotate(is_taken=Exists(taken)).filter(is_theirs)
 
 
 class Quiz(models.Model):
@@ -70,6 +72,19 @@ class Question(models.Model):
         return sorted([self.answer, *self.distractors], key=str.casefold)
 
 
+class Sitting(models.Model):
+    """A pupil has a test open, so closing it does not keep them from handing it in."""
+
+    quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="sittings", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="sittings")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["quiz", "member"], name="begun_once")]
+
+    def __str__(self) -> str:
+        return f"sitting of test {self.quiz_id}"
+
+
 class Submission(models.Model):
     """A pupil's one go at a test. Its questions do not change from then on."""
 
@@ -79,6 +94,8 @@ class Submission(models.Model):
     chosen = ArrayField(models.TextField())
     right = models.PositiveSmallIntegerField()
     asked = models.PositiveSmallIntegerField()
+    # Handed in after the test was closed.
+    is_late = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

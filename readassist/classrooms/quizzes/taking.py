@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
 from readassist.classrooms.models import Member, Question, Quiz, Submission
+from readassist.forms import digest
 
 
 @transaction.atomic
@@ -20,10 +21,11 @@ def hand_in(quiz: Quiz, member: Member, answers: Mapping[str, object], edition: 
     given = [(question, answers.get(str(question.pk))) for question in questions]
     chosen = [str(answer) if answer in question.options else "" for question, answer in given]
     right = sum(answer == question.answer for question, answer in given)
-    marks = {"chosen": chosen, "right": right, "asked": len(questions)}
+    marks = {"chosen": chosen, "right": right, "asked": len(questions), "is_late": not quiz.is_open}
+    quiz.sittings.filter(member=member).delete()
     return quiz.submissions.get_or_create(member=member, defaults=marks)[0]
 
 
 def edition_of(questions: Sequence[Question]) -> str:
-    """An edit makes all the questions anew, so their ids tell one edition from another."""
-    return " ".join(str(question.pk) for question in questions)
+    """Stand for the questions as a pupil sees them, which says nothing of the answers."""
+    return digest([(each.pk, each.sentence, each.options) for each in questions])

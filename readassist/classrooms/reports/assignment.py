@@ -10,6 +10,7 @@ import numpy as np
 
 from predictors.arrays import Flags, Floats
 from predictors.lookup.logistic import logit, sigmoid
+from predictors.text import Span
 from readassist.classrooms.models import Assignment, Attempt, Member
 from readassist.classrooms.models.assignments import Status
 from readassist.classrooms.reports import statistics
@@ -21,6 +22,7 @@ from readassist.scoring.serving import shipped
 from readassist.vocabulary.gaps import Gap
 
 _HARDEST_OF_A_GROUP = 4
+_LONGEST = 80  # Tokens of a quoted sentence.
 
 
 class PupilRow(NamedTuple):
@@ -153,6 +155,23 @@ class AssignmentReport:
     def easier(self) -> list[WordRow]:
         rows = (row for row in self.rows if row.surprise < 0 and row.is_teachable)
         return sorted(rows, key=lambda row: row.surprise)
+
+    @cached_property
+    def phrases(self) -> list[tuple[str, int]]:
+        """List the phrases that were selected, each with its number of pupils, commonest first."""
+        spans = (span for attempt in self.readers for span in attempt.phrases)
+        return Counter(self.words.phrase(*span) for span in spans).most_common()
+
+    @cached_property
+    def hard_sentences(self) -> list[tuple[str, int]]:
+        """List likewise the sentences in which pupils selected words that are no phrase."""
+        counts = Counter(number for attempt in self.readers for number in attempt.hard_sentences)
+        document = self.words.document
+        starts = {token.sentence: at for at, token in reversed([*enumerate(document.tokens)])}
+        return [
+            (Span(document, starts[number], starts[number] + 1).sentence(_LONGEST).text, count)
+            for number, count in counts.most_common()
+        ]
 
     @cached_property
     def groups(self) -> list[Group]:

@@ -125,7 +125,7 @@ class Overview:
     def texts(self) -> list[TextRow]:
         rows = self._attempts.values_list("assignment").annotate(**_SUMS)
         sums = {assignment: Sums(*values) for assignment, *values in rows}
-        assignments = self.classroom.assignments.brief().in_order()
+        assignments = self.classroom.assignments.brief().with_is_hidden().in_order()
         return [TextRow(each, sums.get(each.pk, Sums())) for each in assignments]
 
     @property
@@ -141,7 +141,7 @@ class Overview:
                 row.sums += part.sums
                 row.last_started = max(part.last_started, row.last_started or part.last_started)
                 row.last_due = max(part.last_due, row.last_due)
-        past = [each.due_on for each, _ in self.texts if each.is_past_due]
+        past = [each.due_on for each, _ in self.texts if each.is_past_due and not each.is_hidden]
         for row in rows.values():
             since = bisect_left(past, row.member.joined_at.date())
             row.missed = sum(due > row.last_due for due in past[since:])

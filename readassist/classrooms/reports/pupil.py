@@ -10,7 +10,7 @@ from django.db.models import F
 from readassist.classrooms.models import Assignment, Attempt, Member
 from readassist.classrooms.reports.assignment import PupilRow
 from readassist.classrooms.reports.overview import Overview, Sums
-from readassist.classrooms.words import flag_rows
+from readassist.classrooms.words import flag_rows, words_of
 
 
 class TextRow(NamedTuple):
@@ -48,4 +48,5 @@ class PupilReport:
 
 def _looked_up(attempt: Attempt) -> list[str]:
     words = attempt.assignment.words
-    return [words[at] for at in np.flatnonzero(flag_rows([attempt.looked_up], len(words))[0])]
+    single = [words[at] for at in np.flatnonzero(flag_rows([attempt.looked_up], len(words))[0])]
+    return single + [words_of(attempt.assignment.version_id).phrase(*s) for s in attempt.phrases]

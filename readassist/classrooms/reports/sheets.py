@@ -22,6 +22,7 @@ def assignment_sheets(report: AssignmentReport) -> dict[str, Sheet]:
         "pupils": _sheet(_("Pupils"), _readers(report)),
         "groups": _sheet(_("Levels and languages"), _groups(report.groups)),
         "tests": _sheet(_("Tests"), _marks(report.assignment.quizzes.all())),
+        "selections": _sheet(_("Phrases and sentences"), _selections(report)),
     }
 
 
@@ -57,6 +58,12 @@ def _words(report: AssignmentReport) -> Iterator[Row]:
             _("Few readers"): _yes(row.is_uncertain),
             _("Sentence"): row.sentence.text,
         }
+
+
+def _selections(report: AssignmentReport) -> Iterator[Row]:
+    for kind, rows in ((_("phrase"), report.phrases), (_("sentence"), report.hard_sentences)):
+        for text, count in rows:
+            yield {_("Text"): text, _("Kind"): kind, _("Selected by"): count}
 
 
 def _readers(report: AssignmentReport) -> Iterator[Row]:
@@ -95,6 +102,7 @@ def _texts(report: Overview) -> Iterator[Row]:
             _("Due"): assignment.due_on,
             _("Highlights"): _yes(assignment.has_highlights),
             **_sums(sums),
+            _("Hidden"): _yes(assignment.is_hidden),
         }
 
 
@@ -143,6 +151,7 @@ def _marks(quizzes: QuerySet[Quiz]) -> Iterator[Row]:
             _("Taken"): _day(each.at),
             _("Right"): each.right,
             _("Questions"): each.asked,
+            _("After closing"): _yes(each.is_late),
         }
 
 

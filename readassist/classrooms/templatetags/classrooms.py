@@ -85,7 +85,7 @@ def sources(questions: Sequence[Question]) -> str:
 
 
 @register.filter
-def at(mapping: dict[str, object], key: str) -> object:
+def at(mapping: dict[object, object], key: object) -> object:
     return mapping.get(key)
 
 

@@ -50,9 +50,11 @@ def front(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 
 @for_teachers(FORM)
+@transaction.atomic
 def settings(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     # Its own copy, so that the heading does not show a name that was refused.
-    form = ClassForm(request.POST or None, instance=Classroom.objects.get(pk=classroom.pk))
+    own = Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
+    form = ClassForm(request.POST or None, instance=own)
     if form.is_valid():
         form.save()
         messages.success(request, _("The class is saved."))

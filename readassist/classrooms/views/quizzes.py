@@ -1,17 +1,17 @@
 """Tests, for teachers."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from predictors.errors import InputError
 from readassist.classrooms import tasks
 from readassist.classrooms.access import ACTION, FORM, PAGE, for_teachers
 from readassist.classrooms.formats import gift
-from readassist.classrooms.forms.quizzes import TitleForm, question_forms
+from readassist.classrooms.forms.quizzes import QuizForm
 from readassist.classrooms.models import Classroom, Quiz
 from readassist.classrooms.reports.quizzes import QuizReport
 from readassist.downloads import download, file_stem
@@ -44,24 +44,24 @@ def show(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpRespon
         "quiz": quiz,
         "report": QuizReport(quiz),
         "is_locked": quiz.submissions.exists(),
+        "answering": classroom.members.present().filter(sittings__quiz=quiz).by_name(),
         "missing": classroom.members.present().exclude(submissions__quiz=quiz).by_name(),
     }
     return render(request, "classrooms/test.html", context)
 
 
 @for_teachers(FORM)
+@transaction.atomic
 def edit(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpResponse:
-    quiz = _drafted(classroom, quiz_id)
-    form = TitleForm(request.POST or None, initial={"title": quiz.title})
-    questions = question_forms(quiz, request.POST or None)
-    if all([form.is_valid(), questions.is_valid()]):
-        try:
-            questions.save(quiz, form.cleaned_data["title"])
-            messages.success(request, _("The test is saved."))
-        except InputError as error:
-            messages.error(request, str(error))
+    # The lock keeps out another edit, and a pupil who is handing in.
+    drafted = classroom.quizzes.filter(is_drafted=True).select_for_update(no_key=True)
+    quiz = get_object_or_404(drafted, pk=quiz_id)
+    form = QuizForm(quiz, request.POST or None)
+    if form.is_valid():
+        form.save()
+        messages.success(request, _("The test is saved."))
         return redirect("test", classroom.pk, quiz.pk)
-    context = {"classroom": classroom, "quiz": quiz, "form": form, "questions": questions}
+    context = {"classroom": classroom, "quiz": quiz, "form": form, "questions": form.questions}
     return render(request, "classrooms/edit_test.html", context)
 
 

@@ -88,7 +88,7 @@ def overview_file(request: HttpRequest, classroom: Classroom, table: str = "") -
 
 
 def _assignment(classroom: Classroom, assignment_id: int) -> Assignment:
-    return get_object_or_404(classroom.assignments, pk=assignment_id)
+    return get_object_or_404(classroom.assignments.with_is_hidden(), pk=assignment_id)
 
 
 def _file(classroom: Classroom, title: str, tables: dict[str, Sheet], table: str) -> HttpResponse:

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -23,11 +22,10 @@ from readassist.classrooms.forms.classes import JoinForm
 from readassist.classrooms.models import Assignment, Classroom, Member, Quiz
 from readassist.classrooms.quizzes.taking import edition_of, hand_in
 from readassist.forms import search_text
-from readassist.library.models import Article
 from readassist.limits import rates
 from readassist.limits.counting import Rate, guessing
 from readassist.limits.visitors import address_of, browser_of
-from readassist.reading.views.reader import reader_context
+from readassist.reading.views.reader import as_it_was, reader_context
 
 
 @login_not_required
@@ -73,7 +71,7 @@ def studying(request: HttpRequest, classroom_id: int) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, classroom_id: int) -> HttpResponse:
     member = own_membership(request, classroom_id)
-    if member.made_the_account:
+    if member.is_managed:
         raise Http404
     enrolling.take_out(member, by_teacher=False)
     messages.success(request, _("You have left %s.") % member.classroom.name)
@@ -85,7 +83,8 @@ def read(request: HttpRequest, assignment_id: int) -> HttpResponse:
     assignments = Assignment.objects.set_for(signed_in(request)).brief()
     assignment = get_object_or_404(assignments, pk=assignment_id)
     member = own_membership(request, assignment.classroom_id)
-    context = reader_context(_as_assigned(assignment), *open_assignment(member, assignment)) | {
+    article = as_it_was(assignment.version_id)
+    context = reader_context(article, *open_assignment(member, assignment)) | {
         "assignment": assignment,
         "classroom": member.classroom,
         "highlights_on": assignment.has_highlights,
@@ -105,11 +104,13 @@ def take_test(request: HttpRequest, quiz_id: int) -> HttpResponse:
         except InputError as error:
             messages.error(request, str(error))
     questions, submission = list(quiz.questions.all()), member.submissions.filter(quiz=quiz).first()
+    if not submission:
+        quiz.sittings.get_or_create(member=member)
     context = {
         "quiz": quiz,
         "questions": questions,
         "edition": edition_of(questions),
-        "ticked": [value for name, value in request.POST.items() if name.isdecimal()],
+        "ticked": {each.pk: request.POST.get(str(each.pk)) for each in questions},
         "submission": submission,
         "marked": submission and list(zip(questions, submission.chosen, strict=True)),
     }
@@ -128,15 +129,3 @@ def _class_with(request: HttpRequest, code: str) -> Classroom | None:
         classroom = Classroom.objects.joinable().filter(code=code).first()
         guess.is_right = classroom is not None
     return classroom
-
-
-def _as_assigned(assignment: Assignment) -> Article:
-    """What the reader page shows of an article, whatever was edited since."""
-    articles = Article.objects.filter(versions=assignment.version_id).annotate(
-        word_count=F("versions__word_count"),
-        starts_with_title=F("versions__starts_with_title"),
-        rough_level=F("versions__aids__cefr"),
-    )
-    article = articles.get()
-    article.title = assignment.title
-    return article

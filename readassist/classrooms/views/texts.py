@@ -1,8 +1,10 @@
 """Bringing a text, checking it and editing it."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -12,15 +14,16 @@ from readassist.accounts.access import signed_in
 from readassist.aids.serving import with_rough_level
 from readassist.classrooms import tasks
 from readassist.classrooms.access import ACTION, FORM, for_teachers, usable_texts
-from readassist.classrooms.forms.texts import BringForm, EditForm, TextForm
+from readassist.classrooms.forms.texts import BringForm, TextForm
 from readassist.classrooms.intake import MOST_UPLOAD_BYTES, delete_text, draft_of, own_texts
 from readassist.classrooms.models import Classroom, Intake, Stage
 from readassist.classrooms.views.forecasts import forecast_context
-from readassist.forms import search_text
+from readassist.forms import CHANGED_ELSEWHERE, search_text
 from readassist.library.adding import Draft
 from readassist.library.models import NEWEST_FIRST, Article, Visibility
 from readassist.limits import rates
 from readassist.limits.sizes import takes_a_file
+from readassist.runtime.locks import lock_for_transaction
 from readassist.runtime.queue import enqueue
 from readassist.shelf.searching import search
 
@@ -63,6 +66,8 @@ def intake(request: HttpRequest, classroom: Classroom, intake_id: int) -> HttpRe
     context: dict[str, object] = {"classroom": classroom, "intake": row}
     if row.stage == Stage.PREVIEW and (draft := _chosen(request, row)):
         form = TextForm(draft, request.POST or None)
+        if form.is_valid() and _was_overtaken(row):
+            form.add_error("text", CHANGED_ELSEWHERE)
         if form.is_valid():
             return _save(row, form.draft())
         context |= {"form": form, "draft": draft}
@@ -70,14 +75,15 @@ def intake(request: HttpRequest, classroom: Classroom, intake_id: int) -> HttpRe
 
 
 @for_teachers(FORM)
+@transaction.atomic
 def edit(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpResponse:
     """Someone else's text is saved as a copy."""
     teacher = signed_in(request)
+    # A second tab waits here, and then sees the first one's edit.
+    lock_for_transaction(f"editing {article_id}")
     article = get_object_or_404(usable_texts(teacher, classroom), pk=article_id)
     is_own = own_texts(teacher).contains(article)
-    form = EditForm(
-        draft_of(article, as_copy=not is_own), article.current_version_id, request.POST or None
-    )
+    form = TextForm(draft_of(article, as_copy=not is_own), request.POST or None)
     if form.is_valid():
         if not form.has_changed():
             return redirect("forecast", classroom.pk, article.pk)
@@ -128,6 +134,14 @@ def _chosen(request: HttpRequest, row: Intake) -> Draft | None:
     parts = {str(number): fields for number, fields in enumerate(row.drafts, start=1)}
     fields = row.drafts[0] if len(parts) == 1 else parts.get(request.GET.get("part", ""))
     return Draft.from_json(fields) if fields else None
+
+
+def _was_overtaken(row: Intake) -> bool:
+    """Say, once, that the text was saved elsewhere since the worker sent this edit back."""
+    later = Intake.objects.filter(article=row.article_id or 0, at__gt=row.at)
+    if was_overtaken := later.filter(stage__in=[Stage.SAVING, Stage.SAVED]).exists():
+        Intake.objects.filter(pk=row.pk).update(at=timezone.now())
+    return was_overtaken
 
 
 def _save(row: Intake, draft: Draft) -> HttpResponse:

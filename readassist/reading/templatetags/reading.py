@@ -67,7 +67,7 @@ def have_clues(examples: Sequence[Shown]) -> bool:
 
 @register.simple_tag
 def senses(entry: Entry, shown: int | None = None, skipped: int = 0) -> str:
-    """An entry's meanings, with all but the first `shown` folded away, and the offensive ones."""
+    """An entry's meanings, with all but the first `shown` folded away, and those for adults."""
     return _senses(entry, len(entry.senses) if shown is None else shown, skipped, get_language())
 
 
@@ -75,11 +75,11 @@ def senses(entry: Entry, shown: int | None = None, skipped: int = 0) -> str:
 @lru_cache(maxsize=2048)
 def _senses(entry: Entry, shown: int, skipped: int, language: str) -> str:
     best, *others = entry.senses
-    polite = [best, *(sense for sense in others if not sense.is_offensive)]
+    polite = [best, *(sense for sense in others if not sense.is_for_adults)]
     context = {
         "first": polite[skipped:shown],
         "rest": polite[shown:],
-        "rude": [sense for sense in others if sense.is_offensive],
+        "for_adults": [sense for sense in others if sense.is_for_adults],
         "skipped": skipped,
         "shown": shown,
     }
@@ -100,16 +100,17 @@ def meanings(senses: Sequence[Sense]) -> SafeString:
 def _meaning(sense: Sense) -> str:
     examples = "".join(f"<q>{escape(example)}</q>" for example in sense.examples[:2])
     synonyms = escape(", ".join([*filter(is_familiar, sense.synonyms)][:4]))
-    label, rude = _labels(get_language())
+    label, rude, sexual = _labels(get_language())
     similar = synonyms and f'<span class="similar">{label} {synonyms}</span>'
-    warning = f'<span class="tag rude">{rude}</span> ' if sense.is_offensive else ""
+    tag = rude if sense.is_offensive else sexual if sense.is_sexual else ""
+    warning = tag and f'<span class="tag rude">{tag}</span> '
     definition = escape(sense.definition)
     return f'<li lang="en">{warning}{definition}{_gloss(sense)}{examples}{similar}</li>'
 
 
 @lru_cache(maxsize=32)
-def _labels(language: str) -> tuple[str, str]:
-    return escape(_("Similar:")), escape(_("rude"))
+def _labels(language: str) -> tuple[str, str, str]:
+    return escape(_("Similar:")), escape(_("rude")), escape(_("sexual"))
 
 
 def _gloss(sense: Sense) -> str:

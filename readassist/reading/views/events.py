@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import wraps
 
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
@@ -25,7 +26,7 @@ View = Callable[[HttpRequest, int], HttpResponse]
 @Compiled
 def _own_reading(user_id: int, reading_id: int) -> QuerySet[Reading]:
     readings = Reading.objects.open_to(user_id).with_aids().with_is_free()
-    return readings.filter(pk=reading_id).only("learner", "article", "version", "l1")
+    return readings.filter(pk=reading_id).only("learner", "article", "version", "started_at")
 
 
 def records(kind: Kind) -> Callable[[Answer], View]:
@@ -38,14 +39,20 @@ def records(kind: Kind) -> Callable[[Answer], View]:
             reading = _own_reading.first(signed_in(request).pk, reading_id)
             if reading is None:
                 raise Http404
+            reading.learner = signed_in(request)
             try:
                 event = posted_event(kind, reading, request.POST)
             except InputError as error:
                 return HttpResponse(str(error), content_type="text/plain", status=400)
-            record(event)
-            if not reading.is_free:
-                seams.logged_under_conditions.send(Event, event=event)
-            return answer(reading, event)
+            try:
+                record(event)
+                if not reading.is_free:
+                    seams.logged_under_conditions.send(Event, event=event)
+                return answer(reading, event)
+            except IntegrityError:
+                # Its text may have just been deleted in another tab.
+                get_object_or_404(Reading, pk=reading_id)
+                raise
 
         return view
 
@@ -73,6 +80,11 @@ def unmark_known(reading: Reading, event: Event) -> HttpResponse:
 
 @records(Kind.SEEN)
 def see(reading: Reading, event: Event) -> HttpResponse:
+    return HttpResponse(status=204)
+
+
+@records(Kind.RESUMED)
+def resume(reading: Reading, event: Event) -> HttpResponse:
     return HttpResponse(status=204)
 
 

@@ -1,8 +1,9 @@
 """The reader page."""
 
+import time
 import uuid
 
-from django.db.models import QuerySet
+from django.db.models import Expression, F, Max, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_GET
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import User
 from readassist.aids.serving import with_rough_level
-from readassist.library.models import Article
+from readassist.library.models import Article, ArticleVersion, is_granted
 from readassist.reading import markup, seams
 from readassist.reading.models import Reading
 from readassist.reading.opening import SoFar, open_article
@@ -20,7 +21,7 @@ from readassist.runtime.compiled import Compiled
 @Compiled
 def _readable_article(user_id: int, article_id: int) -> QuerySet[Article]:
     shelf = Article.objects.visible_to(user_id).on_shelf()
-    detours = {name: argument(user_id) for name, argument in seams.detours.items()}
+    detours = _detours(user_id)
     policies = {name: policy.key(user_id) for name, policy in seams.policies.items()}
     return with_rough_level(shelf.for_cards()).filter(pk=article_id).annotate(**detours, **policies)
 
@@ -30,15 +31,8 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
     learner = signed_in(request)
     article = _readable_article.first(learner.pk, article_id)
     if article is None:
-        raise Http404
-    for name in seams.detours:
-        if (argument := getattr(article, name)) is not None:
-            return redirect(name, argument)
-    terms = _terms(learner, article)
-    context = reader_context(article, *open_article(learner, article, terms))
-    context["has_no_highlights"] = is_plain = terms is not None and terms.has_highlights is False
-    context["highlights_on"] = learner.highlights_on and not is_plain
-    return render(request, "reading/reader.html", context)
+        return _read_as_granted(request, article_id)
+    return _detour(article) or _page(request, article, _terms(learner, article))
 
 
 def reader_context(article: Article, reading: Reading, so_far: SoFar) -> dict[str, object]:
@@ -49,8 +43,54 @@ def reader_context(article: Article, reading: Reading, so_far: SoFar) -> dict[st
         "reading": reading,
         "paragraphs": paragraphs,
         "resume": so_far.paragraph,
+        "now": round(1000 * time.time()),
         "finish_id": uuid.uuid4(),
     }
+
+
+def as_it_was(version_id: int) -> Article:
+    """Return what the reader page shows of an article, without any edit after this version."""
+    articles = Article.objects.filter(versions=version_id).annotate(
+        earlier_title=F("versions__title"),
+        word_count=F("versions__word_count"),
+        starts_with_title=F("versions__starts_with_title"),
+        rough_level=F("versions__aids__cefr"),
+    )
+    article = articles.get()
+    article.title = article.earlier_title
+    return article
+
+
+def _read_as_granted(request: HttpRequest, article_id: int) -> HttpResponse:
+    """Open the latest version that someone was given of an article that has been edited since."""
+    learner = signed_in(request)
+    granted = ArticleVersion.objects.filter(is_granted("pk", learner), article__is_archived=False)
+    version_id = granted.filter(article=article_id).aggregate(latest=Max("pk"))["latest"]
+    if version_id is None:
+        raise Http404
+    if detour := _detour(Article.objects.annotate(**_detours(learner.pk)).get(pk=article_id)):
+        return detour
+    article, terms = as_it_was(version_id), seams.Terms(version_id, None, {})
+    return _page(request, article, terms)
+
+
+def _page(request: HttpRequest, article: Article, terms: seams.Terms | None) -> HttpResponse:
+    learner = signed_in(request)
+    context = reader_context(article, *open_article(learner, article, terms))
+    context["has_no_highlights"] = is_plain = terms is not None and terms.has_highlights is False
+    context["highlights_on"] = learner.highlights_on and not is_plain
+    return render(request, "reading/reader.html", context)
+
+
+def _detours(user_id: int) -> dict[str, Expression]:
+    return {name: argument(user_id) for name, argument in seams.detours.items()}
+
+
+def _detour(article: Article) -> HttpResponse | None:
+    for name in seams.detours:
+        if (argument := getattr(article, name)) is not None:
+            return redirect(name, argument)
+    return None
 
 
 def _terms(learner: User, article: Article) -> seams.Terms | None:

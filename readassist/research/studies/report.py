@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Q, Subquery, Sum
+from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.utils.translation import gettext as _
 from fsrs import Rating
 
@@ -57,11 +57,9 @@ def measures(study: Study) -> list[Measure]:
 
 def _lookups(readings: ReadingQuerySet) -> Shares:
     """From the log, since evidence lacks a look-up that no later event followed."""
-    spans = (
-        Event.objects.lookups()
-        .filter(reading__in=readings)
-        .values_list("learner", "reading", "start", "end")
-    )
+    is_word_or_phrase = Q(end=F("start") + 1) | Q(is_phrase=True)
+    events = Event.objects.lookups().filter(is_word_or_phrase, reading__in=readings)
+    spans = events.values_list("learner", "reading", "start", "end")
     counts = Counter(learner for learner, *_ in spans.distinct().iterator(5000))
     words = readings.order_by().values_list("learner").annotate(Sum("evidence__words_read"))
     return [(learner, counts[learner], read) for learner, read in words]

@@ -17,8 +17,9 @@ from readassist.accounts.access import require_researcher, signed_in
 from readassist.limits import rates
 from readassist.limits.counting import TooOftenError
 from readassist.reading.log import consistent_view
+from readassist.research import stored
 from readassist.research.forms import SelectionForm, TokenForm, problems_of
-from readassist.research.models import Status, Token, Way
+from readassist.research.models import Export, Status, Token, Way
 from readassist.research.records import Release
 
 PAGE_SIZE, LARGEST_PAGE = 200, 1000
@@ -94,13 +95,9 @@ def _page(
         start = bisect_right(release.entries, (int(article), user_id), key=lambda entry: entry[:2])
         entries = release.entries[start : start + (limit or PAGE_SIZE)]
         results = [record.to_json() for record in release.records(entries)]
-    token.owner.exports.create(
-        way=Way.API,
-        status=Status.DELIVERED,
-        description=str(release.selection),
-        readings=len(entries),
-        learner_count=len({entry.user_id for entry in entries}),
-    )
+    description = str(release.selection)
+    logged = Export(by=token.owner, way=Way.API, description=description, readings=len(entries))
+    stored.publish(logged, {entry.learner for entry in entries}, Status.DELIVERED)
     following = None
     if start + len(entries) < len(release.entries):
         query = request.GET.copy()

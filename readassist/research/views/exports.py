@@ -5,7 +5,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from predictors.errors import InputError
 from readassist.accounts.access import require_researcher, signed_in
@@ -32,6 +32,7 @@ def exports(request: HttpRequest) -> HttpResponse:
             return redirect("exports")
         except InputError as error:
             form.add_error(None, str(error))
+    stored.tidy()
     context = {
         "form": form,
         "bundles": user.exports.filter(way=Way.PAGE).order_by("-pk")[:10],
@@ -45,7 +46,8 @@ def exports(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest, export_id: int) -> HttpResponseBase:
     require_researcher(request)
     own = signed_in(request).exports.filter(way=Way.PAGE)
-    stored.check(export := get_object_or_404(own, pk=export_id))
+    stored.tidy()
+    export = get_object_or_404(own, pk=export_id)
     if export.status != Status.READY or not default_storage.exists(export.file):
         messages.error(request, _("This bundle is not available. Please make a new one."))
         return redirect("exports")
@@ -65,15 +67,26 @@ def log(request: HttpRequest) -> HttpResponse:
     return render(request, "research/log.html", {"page": page})
 
 
+@require_POST
+def confirm_replaced(request: HttpRequest) -> HttpResponse:
+    """Take down the notice of the exports that it listed, and not of any withdrawn since."""
+    require_researcher(request)
+    listed = request.POST.get("exports", "").split()
+    due = Export.objects.to_replace_by(signed_in(request)).values_list("pk", flat=True)
+    Export.objects.filter(pk__in={pk for pk in due if str(pk) in listed}).update(is_replaced=True)
+    return redirect("exports")
+
+
 def _ask(request: HttpRequest, form: SelectionForm) -> None:
     user, selection = signed_in(request), form.selection()
     if user.exports.unfinished().exists():
         raise InputError(_("Please wait until your last bundle is written."))
+    rates.BUNDLES.spend(user.pk)
     with consistent_view():
         Release(selection).refuse_if_few()
-    rates.BUNDLES.spend(user.pk)
     query = request.POST.copy()
-    query.pop("csrfmiddlewaretoken", None)
+    for name in query.keys() - form.fields.keys():
+        del query[name]
     user.exports.create(
         way=Way.PAGE, status=Status.WAITING, query=query.urlencode(), description=str(selection)
     )

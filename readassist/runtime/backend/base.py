@@ -1,12 +1,23 @@
-"""Django's PostgreSQL backend, with a pool that is healthy straight after a server restart."""
+"""Django's PostgreSQL backend, for bound parameters and a pool that outlives a restart."""
 
 import select
 from typing import Any
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
+
+# PostgreSQL takes 65,535 parameters in one statement, which may have a few besides its list.
+_MOST_PARAMETERS = 60_000
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def bulk_batch_size(self, fields: Any, objs: Any) -> int:
+        """Split bulk inserts and cascading deletes, which Django would send in one statement."""
+        return _MOST_PARAMETERS // max(len(fields), 1)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """Skip connections that the server has hung up on.
 

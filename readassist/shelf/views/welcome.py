@@ -44,4 +44,4 @@ def try_word(request: HttpRequest, token: int) -> HttpResponse:
         raise Http404
     span = range(token, token + 1)
     word = serving.in_context(explain(document, token, token + 1), serving.stored(sample[1]), span)
-    return render(request, "reading/panel.html", {"word": word})
+    return render(request, "reading/panel.html", {"word": word.for_children()})

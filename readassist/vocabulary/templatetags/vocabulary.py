@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from readassist.aids.serving import Shown
+from readassist.forms import digest
 from readassist.vocabulary import gaps
 from readassist.vocabulary.gaps import Gap
 from readassist.vocabulary.models import Meeting
 
 register = template.Library()
+register.filter("digest", digest)
 
 
 @register.filter

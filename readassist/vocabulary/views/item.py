@@ -29,7 +29,7 @@ def _own(request: HttpRequest, item_id: int) -> Item:
 @Compiled
 def _met_before(learner_id: int, lemma: str, reading_id: int) -> QuerySet[Meeting, Any]:
     met = Meeting.objects.quotable(learner_id).filter(item__lemma=lemma, item__is_offensive=False)
-    columns = ("text", "marks", "reading__article", "reading__article__title")
+    columns = ("text", "marks", "reading__article", "reading__version__title")
     return met.exclude(reading=reading_id).values_list(*columns)[: 3 * MOST_SENTENCES]
 
 
@@ -46,7 +46,7 @@ def _surroundings(item: Item, but: str = "") -> dict[str, object]:
 @require_safe
 def show(request: HttpRequest, item_id: int) -> HttpResponse:
     item = _own(request, item_id)
-    meanings = meanings_for(item.lemma, item.pos, signed_in(request).l1)
+    meanings = meanings_for(item.lemma, item.pos, signed_in(request))
     others = [each for each in meanings if each.sense != item.sense and not each.is_offensive]
     context = {**_surroundings(item), "others": others, "is_due": item.due_at <= timezone.now()}
     return render(request, "vocabulary/word.html", context)
@@ -67,7 +67,8 @@ def together(request: HttpRequest, item_id: int) -> HttpResponse:
 
 @require_POST
 def save_note(request: HttpRequest, item_id: int) -> HttpResponse:
-    item, form = _own(request, item_id), NoteForm(request.POST)
+    item = _own(request, item_id)
+    form = NoteForm(request.POST, initial={"note": item.note})
     if form.is_valid():
         item.note = form.cleaned_data["note"]
         item.save(update_fields=["note"])
@@ -86,7 +87,7 @@ def set_known(request: HttpRequest, item_id: int) -> HttpResponse:
 @require_POST
 def set_meaning(request: HttpRequest, item_id: int) -> HttpResponse:
     item = _own(request, item_id)
-    for meaning in meanings_for(item.lemma, item.pos, signed_in(request).l1):
+    for meaning in meanings_for(item.lemma, item.pos, signed_in(request)):
         if str(meaning.sense) == request.POST.get("sense"):
             item = change_meaning(item, meaning)
             messages.success(request, _("The meaning is changed."))

@@ -34,7 +34,7 @@ def word_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def finished(request: HttpRequest, reading_id: int) -> HttpResponse:
     learner = signed_in(request)
-    readings = Reading.objects.open_to(learner).exclude(finished_at=None).select_related("article")
+    readings = Reading.objects.open_to(learner).exclude(finished_at=None).select_related("version")
     reading = get_object_or_404(readings, pk=reading_id)
     met = learner.items.filter(meetings__reading=reading).alias(first=Min("meetings"))
     context = {

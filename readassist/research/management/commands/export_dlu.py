@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from readassist.reading.log import consistent_view
+from readassist.research import stored
 from readassist.research.files import write_folder, write_records
 from readassist.research.forms import SelectionForm, problems_of
 from readassist.research.models import Export, Status, Way
@@ -41,7 +42,7 @@ class Command(BaseCommand):
         if not form.is_valid():
             raise CommandError(problems_of(form))
         selection, dataset = form.selection(), options["dataset"]
-        logged = Export(way=Way.COMMAND, status=Status.DELIVERED, description=str(selection))
+        logged, learners = Export(way=Way.COMMAND, description=str(selection)), set[int]()
         with consistent_view():
             if dataset is not None:
                 if out is None or selection.is_narrowed:
@@ -52,7 +53,7 @@ class Command(BaseCommand):
                 )
             else:
                 release = Release(selection)
-                logged.readings, logged.learner_count = len(release.entries), len(release.learners)
+                logged.readings, learners = len(release.entries), release.learners
                 # An empty log is worth an empty file, but a mistaken filter is not.
                 if not release.entries and (bundle or selection.is_narrowed):
                     raise CommandError(f"Nothing was written. {_why_empty(selection)}")
@@ -60,7 +61,7 @@ class Command(BaseCommand):
                     write_records(release.records(), out)
                 elif bundle:
                     write_folder(release, bundle)
-        logged.save()
+        stored.publish(logged, learners, Status.DELIVERED)
         self.stdout.write(f"{logged.readings} readings written to {out or bundle}")
         if not logged.readings:
             self.stdout.write(_why_empty(selection))

@@ -10,6 +10,7 @@ from predictors.corpora.dlu import DEFAULT_SPLITS, Record, read_records
 from predictors.corpora.layouts.bundles import is_bundle
 from predictors.corpora.layouts.naming import parse_field_options
 from predictors.errors import InputError
+from readassist.privacy.models import Erasure, digest_of
 from readassist.training.pool import import_records
 
 
@@ -39,20 +40,29 @@ class Command(BaseCommand):
         if options["split"] and file.exists() and not is_bundle(file):
             raise InputError(f"--split chooses from a bundle, and {file} is one file. Drop it.")
         records = read_records(file, parse_field_options(options["field"]), splits=splits)
-        self.unidentified = 0
-        added, skipped = import_records(self._counted(records), dataset, replace=replace)
+        self.unidentified = self.erased = 0
+        added, skipped = import_records(self._admitted(records), dataset, replace=replace)
         self.stdout.write(f"{added} readings imported into {dataset}, {skipped} already there")
         if is_bundle(file):
             taken = ", ".join(split for split in SPLITS if split in splits)
             left = ", ".join(split for split in SPLITS if split not in splits) or "none"
             self.stdout.write(f"Splits taken, to train on: {taken}. Left out (--split): {left}.")
+        if self.erased:
+            self.stdout.write(
+                f"{self.erased} readings were refused: their learners have deleted their accounts "
+                "on this site. Delete the file, or those lines of it."
+            )
         if self.unidentified:
             self.stdout.write(
                 f"{self.unidentified} readings name no learner. The site can train on them, but "
                 "needs other readings to judge a model on."
             )
 
-    def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
+    def _admitted(self, records: Iterable[Record]) -> Iterator[Record]:
+        gone = set(Erasure.objects.values_list("digest", flat=True))
         for record in records:
+            if digest_of(record.user_id) in gone:
+                self.erased += 1
+                continue
             self.unidentified += not record.names_learner
             yield record
