@@ -21,8 +21,8 @@ LEVELS = ("A1", "A2", "B1", "B2", "C1")
 def timings() -> dict[str, Any]:
     """Cold: the worker has met no gloss yet. Warm: it goes through the library in its own order."""
     from predictors.senses import SENSES
-    from readassist.aids.preparing import pending, prepare
-    from readassist.aids.toolkit import load_toolkit
+    from readassist.annotations.pipeline import pending, prepare
+    from readassist.annotations.toolkit import load_toolkit
     from readassist.library.models import ArticleVersion
 
     def seconds(version: Any, models: Any) -> float:

@@ -54,13 +54,13 @@ def read_by_all(assignment: Any, dice: np.random.Generator, *, with_evidence: bo
     """The log is written in bulk, and summed up by the site's own code."""
     from django.utils import timezone
 
+    from readassist.annotations.models import unpack
+    from readassist.annotations.scores import shipped
     from readassist.classrooms.models import Attempt
     from readassist.classrooms.tallying import tally
     from readassist.classrooms.words import words_of
     from readassist.reading import evidence
     from readassist.reading.models import Event, Kind, Reading
-    from readassist.scoring.models import unpack
-    from readassist.scoring.serving import shipped
 
     words, now = words_of(assignment.version_id), timezone.now()
     firsts = np.array([words.tokens_of(word)[0] for word in range(len(words.names))])

@@ -30,9 +30,9 @@ def fill_log() -> int:
     from django.utils import timezone
 
     from readassist.accounts.models import User
+    from readassist.annotations.scores import shipped
     from readassist.library.models import Article, ArticleVersion
     from readassist.reading.models import Event, Kind, Reading
-    from readassist.scoring.serving import shipped
 
     versions = list(ArticleVersion.objects.filter(article__in=Article.objects.news()))
     dice, now, tokens, model = np.random.default_rng(0), timezone.now(), 0, shipped()

@@ -29,9 +29,9 @@ READINGS_A_LEARNER = 2  # As in the DLU data.
 def grow_log(labels: int, seed: int) -> None:
     """Add finished readings with about this many labelled tokens."""
     from readassist.accounts.models import User
+    from readassist.annotations.model_versions import active_version
     from readassist.library.models import Article, document_of
     from readassist.reading.models import Event, Kind, Reading
-    from readassist.scoring.versions import active_version
 
     articles = list(Article.objects.news().values_list("pk", "current_version"))
     documents = [document_of(version) for _, version in articles]

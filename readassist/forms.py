@@ -1,9 +1,12 @@
-"""What people type and upload."""
+"""Fields, forms and list filters that several apps share."""
 
 import hashlib
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
@@ -12,6 +15,7 @@ from django.utils.translation import gettext_lazy
 CHANGED_ELSEWHERE = gettext_lazy(
     "This was changed somewhere else while this page was open. Save again to use your version."
 )
+PAGE_SIZE = 40
 
 
 class LimitedText(forms.CharField):
@@ -111,3 +115,20 @@ def ticks_changed(request: HttpRequest, name: str) -> dict[str, bool]:
 def search_text(request: HttpRequest, name: str = "q") -> str:
     """A short line from the address, fit for a query."""
     return " ".join(request.GET.get(name, "").replace("\0", " ").split())[:200]
+
+
+def filtered(
+    request: HttpRequest, groups: Mapping[str, tuple[str, QuerySet[Any]]]
+) -> dict[str, object]:
+    """`groups` has a name and the rows for each value of `show`, and "" is the default."""
+    group = request.GET.get("show", "") if request.GET.get("show") in groups else ""
+    return {
+        "query": search_text(request),
+        "group": group,
+        "groups": [(key, name, rows.count()) for key, (name, rows) in groups.items()],
+        "page": page_of(request, groups[group][1]),
+    }
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> "Page[Any]":
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from celery.schedules import crontab
 from django.conf import global_settings
 from django.utils.translation import to_locale
 
@@ -22,23 +21,17 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "readassist.runtime",
-    "readassist.limits",
     "readassist.dictionary",
     "readassist.library",
-    "readassist.scoring",
-    "readassist.aids",
-    "readassist.placement",
+    "readassist.annotations",
     "readassist.reading",
     "readassist.vocabulary",
-    "readassist.shelf",
+    "readassist.browse",
     "readassist.summaries",
-    "readassist.progress",
-    "readassist.gathering",
     "readassist.training",
     "readassist.classrooms",
     "readassist.research",
     "readassist.privacy",
-    "readassist.backups",
     "readassist.operations",
     # Last, so that the administrator's link is the last thing that start-up prints.
     "readassist.accounts",
@@ -81,7 +74,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "readassist.accounts.context.age_of_consent",
+                "readassist.accounts.middleware.age_of_consent",
             ],
         },
     }
@@ -93,7 +86,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-PASSWORD_HASHERS = ["readassist.accounts.hashers.Argon2Hasher"]
+PASSWORD_HASHERS = ["readassist.accounts.passwords.Argon2Hasher"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
@@ -111,24 +104,30 @@ LANGUAGES = [
 USE_I18N = len(LANGUAGES) > 1  # Looking for translations slows every click.
 TIME_ZONE = "UTC"
 
-CELERY_TASK_ROUTES = {"readassist.training.tasks.train": {"queue": "training"}}
-CELERY_BEAT_SCHEDULE = {
-    "score-missing": {"task": "readassist.scoring.tasks.score_missing", "schedule": 60},
-    "prepare-aids": {"task": "readassist.aids.tasks.prepare_pending", "schedule": 5},
-    "fetch-glosses": {"task": "readassist.dictionary.tasks.fetch_glosses", "schedule": 15},
-    "add-pasted": {"task": "readassist.shelf.tasks.add_pasted", "schedule": 15},
-    "serve-teachers": {"task": "readassist.classrooms.tasks.serve_teachers", "schedule": 15},
-    "tend-exports": {"task": "readassist.research.tasks.tend_exports", "schedule": 15},
-    "review-summaries": {"task": "readassist.summaries.tasks.review_waiting", "schedule": 15},
-    "gather": {"task": "readassist.gathering.tasks.gather", "schedule": 15},
-    "resend-jobs": {"task": "readassist.training.tasks.resend_waiting", "schedule": 60},
-    "retrain-nightly": {
-        "task": "readassist.training.tasks.retrain_if_due",
-        "schedule": crontab(hour=2, minute=30),
-    },
-    "clear-counters": {"task": "readassist.limits.tasks.clear_expired_counters", "schedule": 600},
-    "clear-sessions": {
-        "task": "readassist.accounts.tasks.clear_expired_sessions",
-        "schedule": crontab(hour=2, minute=0),
-    },
-}
+# An article's pipeline. Each step takes the version, and may use what the earlier ones stored.
+# These run in the transaction that saves it, so that it can be read at once:
+STEPS_ON_SAVING = [
+    "readassist.annotations.scoring.score_new_version",
+    "readassist.annotations.pipeline.rate_words",
+    "readassist.annotations.examples.index_sentences",
+    "readassist.browse.search.list_version",
+]
+# Then the job `PrepareArticle` ranks its senses and finds its examples, and runs these:
+STEPS_AFTER_RANKING = ["readassist.vocabulary.collecting.follow_senses"]
+
+# Every module that declares a kind of background job.
+JOB_MODULES = [
+    "readassist.accounts.sessions",
+    "readassist.dictionary.glosses",
+    "readassist.library.jobs",
+    "readassist.annotations.scoring",
+    "readassist.annotations.pipeline",
+    "readassist.vocabulary.transfer",
+    "readassist.summaries.feedback",
+    "readassist.browse.pasting",
+    "readassist.training.jobs",
+    "readassist.classrooms.intake",
+    "readassist.classrooms.quizzes",
+    "readassist.research.exports",
+    "readassist.operations.backups.making",
+]

@@ -10,10 +10,9 @@ STRIDE = 1000
 
 def copy_articles(total: int) -> int:
     """Each copy has another date and a slightly different hardness. Returns how many each has."""
-    from readassist.aids.models import Aids, Example, Sentence
+    from readassist.annotations.models import Aids, Example, Scores, Sentence
+    from readassist.browse.models import Listing, SearchEntry
     from readassist.library.models import Article, ArticleVersion
-    from readassist.scoring.models import Scores
-    from readassist.shelf.models import Listing, SearchEntry
 
     ids = ("article_id", "version_id", "current_version_id")
     changes = {name: f"{name} + n * {STRIDE}" for name in ids} | {
@@ -34,8 +33,7 @@ def copy_articles(total: int) -> int:
 
 def copy_learner(learner: Any, count: int, article_copies: int = 0) -> None:
     """Each new learner has read other copies of the same articles. Their rows are interleaved."""
-    from readassist.placement.models import Answer, Check
-    from readassist.reading.models import LevelEstimate
+    from readassist.reading.models import Answer, Check, LevelEstimate
     from readassist.vocabulary.models import Item
 
     person = {type(learner): "pk", Check: "learner", Answer: "given_in__learner"}

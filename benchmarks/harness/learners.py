@@ -12,7 +12,7 @@ PASSWORD = "a long walk home"
 def placed_learner(name: str) -> Any:
     from predictors.placement import check
     from readassist.accounts.models import User
-    from readassist.placement.asking import answer, question_for
+    from readassist.reading.placement import answer, question_for
 
     learner = User(username=name, l1="es", cefr_self="B1", under_16=False)
     learner.set_password(PASSWORD)
@@ -27,12 +27,12 @@ def read_in_the_past(learner: Any, articles: Sequence[Any], draw: random.Random)
     """One a day until yesterday, with up to 20 look-ups each, mostly of the likeliest words."""
     import numpy as np
 
+    from readassist.annotations.models import unpack
     from readassist.dictionary.explain import explain
     from readassist.library.models import document_of
     from readassist.reading.models import Event, Kind
     from readassist.reading.opening import open_article
     from readassist.reading.recording import record
-    from readassist.scoring.models import unpack
     from readassist.vocabulary.collecting import collect
 
     for age, article in zip(range(len(articles), 0, -1), articles, strict=True):

@@ -19,8 +19,8 @@ def attach(site: Site) -> None:
 
 
 def wait_for_aids() -> None:
-    from readassist.aids import toolkit
-    from readassist.aids.preparing import pending
+    from readassist.annotations import toolkit
+    from readassist.annotations.pipeline import pending
 
     while pending(toolkit.recipe_of(toolkit.wanted_sources())).exists():
         time.sleep(1)

@@ -64,10 +64,10 @@ class School:
     def promotion(self) -> Result:
         """A new version goes live, while a learner keeps opening articles."""
         from readassist.accounts.models import User
-        from readassist.scoring import scorer, versions
-        from readassist.scoring.models import ModelVersion
+        from readassist.annotations import model_versions, scoring
+        from readassist.annotations.models import ModelVersion
 
-        model = versions.store(versions.built_in_model("default"), None)
+        model = model_versions.store(model_versions.built_in_model("default"), None)
         start, seconds, visitor = time.monotonic(), dict[str, int](), User.objects.order_by("pk")[1]
         arguments, slowest = command("activate_model", model.pk), 0.0
         with subprocess.Popen(arguments, env=self.site.env, stdout=subprocess.DEVNULL) as rollout:
@@ -77,7 +77,7 @@ class School:
                     seconds["scored_first"] = model.scores.count()
                 slowest = max(slowest, visits.alone(self.site, visitor)["open"])
                 time.sleep(10)
-        while scorer.unscored(model).exists():
+        while scoring.unscored(model).exists():
             time.sleep(1)
         seconds |= {"all_after": round(time.monotonic() - start), "all": model.scores.count()}
         return seconds | {"slowest_median_open": slowest}, slowest < MOST_MS

@@ -9,7 +9,7 @@ class AccountsConfig(AppConfig):
 
         from readassist.accounts.invitations import announce_administrator_link
         from readassist.accounts.models import store_age_of_consent
-        from readassist.accounts.throttling import remember_browser
+        from readassist.accounts.passwords import remember_browser
         from readassist.runtime.signals import site_starting
 
         user_logged_in.connect(remember_browser)

@@ -11,11 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.languages import language_choices
 from readassist.accounts.models import INVITED_ROLES, Level, User, age_of_consent
+from readassist.accounts.passwords import guess_at
 from readassist.accounts.signals import consent_narrowed
-from readassist.accounts.throttling import guess_at
 from readassist.forms import StoredForm
 from readassist.limits import rates
-from readassist.limits.counting import guessing
+from readassist.limits.rates import guessing
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

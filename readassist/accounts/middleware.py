@@ -1,3 +1,5 @@
+"""What every request needs to know of its user."""
+
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -13,8 +15,9 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
 
+from readassist.accounts import models
 from readassist.accounts.sessions import SessionStore, user_of
-from readassist.limits.counting import keyed_hash
+from readassist.limits.rates import keyed_hash
 from readassist.runtime.locks import advisory_lock
 
 _SIGNS_OF_DELETION = (DatabaseError, ObjectDoesNotExist, ValueError)
@@ -78,3 +81,8 @@ class SubmitOnceMiddleware:
             return None
         request.submission = None
         return HttpResponseRedirect(location)
+
+
+def age_of_consent(request: HttpRequest) -> dict[str, Callable[[], int]]:
+    """Let a template ask for the age, which takes a query."""
+    return {"age_of_consent": models.age_of_consent}

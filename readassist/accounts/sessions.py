@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from celery.schedules import crontab
 from django.contrib import auth
 from django.contrib.sessions.backends import db
 from django.db.models import F, QuerySet
@@ -11,7 +12,9 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from readassist.accounts.models import Session, User
-from readassist.runtime.compiled import Compiled
+from readassist.runtime.caching import Compiled
+from readassist.runtime.jobs import UPKEEP, Job
+from readassist.runtime.models import Counter
 
 
 @Compiled
@@ -45,3 +48,19 @@ def user_of(request: HttpRequest) -> Any:
     if session.user and constant_time_compare(proof, session.user.get_session_auth_hash()):
         return session.user
     return auth.get_user(request)
+
+
+class ClearSessions(Job):
+    lane = UPKEEP
+    schedule = crontab(hour=2, minute=0)
+
+    def run(self) -> None:
+        SessionStore.clear_expired()
+
+
+class ClearCounters(Job):
+    lane = UPKEEP
+    schedule = 600
+
+    def run(self) -> None:
+        Counter.objects.filter(expires_at__lte=timezone.now()).delete()

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from readassist.accounts import people, views
+from readassist.accounts import invitations, views
 from readassist.accounts.forms import SignInForm
 
 sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
@@ -16,7 +16,9 @@ urlpatterns = [
     path("recovery-code/", views.recovery_code, name="recovery-code"),
     path("settings/", views.profile, name="profile"),
     path("settings/password/", views.change_password, name="change-password"),
-    path("site/people/", people.people, name="people"),
-    path("site/people/<int:user_id>/withdraw", people.withdraw_role, name="withdraw-role"),
-    path("site/invitations/<int:invitation_id>/cancel", people.cancel, name="cancel-invitation"),
+    path("site/people/", invitations.people, name="people"),
+    path("site/people/<int:user_id>/withdraw", invitations.withdraw_role, name="withdraw-role"),
+    path(
+        "site/invitations/<int:invitation_id>/cancel", invitations.cancel, name="cancel-invitation"
+    ),
 ]

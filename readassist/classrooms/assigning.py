@@ -4,6 +4,8 @@ from datetime import date
 
 from django.db import transaction
 
+from readassist.annotations.models import pack
+from readassist.annotations.pipeline import PrepareArticle
 from readassist.classrooms.forecasting import forecast
 from readassist.classrooms.models import Assignment, Attempt, Classroom, Member, Prediction
 from readassist.classrooms.words import bitmap
@@ -11,7 +13,6 @@ from readassist.library.models import Article
 from readassist.reading.models import Reading
 from readassist.reading.opening import SoFar, open_article
 from readassist.reading.seams import Terms
-from readassist.scoring.models import pack
 
 
 @transaction.atomic
@@ -34,6 +35,8 @@ def assign(
         },
     )
     if is_new:
+        teacher = classroom.teachers.values_list("pk", flat=True).first()
+        PrepareArticle.submit(article.current_version_id, teacher)
         Prediction.objects.bulk_create(
             Prediction(assignment=assignment, member=member, chances=pack(chances))
             for member, chances in zip(found.members, found.chances, strict=False)

@@ -19,19 +19,19 @@ from predictors.lookup.personal import Observation
 from predictors.placement.level import estimate
 from predictors.placement.scale import level_name
 from readassist.accounts.models import User
-from readassist.aids import serving
-from readassist.aids.synonyms import easier_synonyms
+from readassist.annotations import aids as serving
+from readassist.annotations.models import SHIPPED, Scores, unpack
+from readassist.annotations.scores import shipped, shipped_scores
+from readassist.annotations.synonyms import easier_synonyms
+from readassist.browse.coverage import LEAST
 from readassist.classrooms.models import Attempt, Classroom, Member
 from readassist.classrooms.words import Words, words_of
 from readassist.dictionary.explain import explain
 from readassist.library.models import ArticleVersion
-from readassist.placement.results import Result, results_of
 from readassist.reading.evidence import lemmas_of, observation
 from readassist.reading.models import Evidence
+from readassist.reading.placement import Result, results_of
 from readassist.reading.predicting import cautious_chances
-from readassist.scoring.models import SHIPPED, Scores, unpack
-from readassist.scoring.serving import shipped, shipped_scores
-from readassist.shelf.coverage import LEAST
 from readassist.vocabulary.choosing import Meaning, choose
 from readassist.vocabulary.gaps import Gap
 

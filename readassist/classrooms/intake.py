@@ -1,23 +1,27 @@
 """The worker's part in bringing a teacher's text in, and deleting one."""
 
-import logging
+from datetime import timedelta
 
-from django.db import OperationalError, transaction
+from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from predictors.errors import InputError
 from readassist.accounts.models import User
 from readassist.classrooms.models import Intake, Stage
 from readassist.library.adding import Draft, add_article, edit_article
-from readassist.library.english import is_english
+from readassist.library.classifying import is_english
 from readassist.library.importers.isolated import read_apart
 from readassist.library.models import Article, ArticleQuerySet, Visibility
 from readassist.reading.models import Reading
+from readassist.runtime.jobs import NETWORK, Job
 
 MOST_UPLOAD_BYTES = 20 * 2**20
 _ADAPTED = " (adapted)"
-
-logger = logging.getLogger(__name__)
+_UNREADABLE = gettext_lazy("we could not read this text; try a part of it")
+# A text that is never saved is kept this long.
+KEPT_FOR = timedelta(days=1)
 
 
 def own_texts(teacher: User) -> ArticleQuerySet:
@@ -44,28 +48,59 @@ def draft_of(article: Article, *, as_copy: bool) -> Draft:
     )
 
 
-@transaction.atomic
-def advance_next() -> bool:
-    """Take the oldest waiting text one stage on, and say whether there was one."""
-    intake = Intake.objects.waiting().select_for_update(skip_locked=True).order_by("pk").first()
-    if intake is None:
-        return False
-    step, fallback = (
-        (_read, Stage.REFUSED) if intake.stage == Stage.READING else (_save, Stage.PREVIEW)
-    )
-    try:
-        with transaction.atomic():
-            step(intake)
-    except OperationalError:
-        raise
-    except InputError as error:
-        intake.stage, intake.problem = fallback, str(error)
-    except Exception:
-        logger.exception("Cannot take in text %s", intake.pk)
-        intake.stage, intake.problem = fallback, _("we could not read this text; try a part of it")
-    intake.content = None
-    intake.save()
-    return True
+def hand_over(intake: Intake) -> None:
+    """Queue the job that takes a waiting text one stage on."""
+    kind = ReadText if intake.stage == Stage.READING else SaveText
+    kind.submit(intake.pk, intake.teacher_id)
+
+
+class ReadText(Job):
+    """Fetch a teacher's address or read their file, for them to check."""
+
+    lane = NETWORK
+
+    @classmethod
+    def sweep(cls) -> None:
+        Intake.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+        cls.ensure(Intake.objects.filter(stage=Stage.READING).values_list("pk", flat=True))
+
+    def run(self) -> None:
+        waiting = Intake.objects.filter(pk=self.key, stage=Stage.READING)
+        for origin, content in waiting.values_list("origin", "content"):
+            drafts, problems = read_apart(origin, None if content is None else bytes(content))
+            if not drafts:
+                raise InputError(problems[0])
+            found = {"drafts": [each.to_json() for each in drafts], "problem": "\n".join(problems)}
+            waiting.update(stage=Stage.PREVIEW, content=None, **found)
+
+    def fail(self, problem: str) -> None:
+        waiting = Intake.objects.filter(pk=self.key, stage=Stage.READING)
+        waiting.update(stage=Stage.REFUSED, problem=problem or _UNREADABLE, content=None)
+
+
+class SaveText(Job):
+    """Add the text that a teacher has checked to their own, or apply their edit."""
+
+    @classmethod
+    def sweep(cls) -> None:
+        cls.ensure(Intake.objects.filter(stage=Stage.SAVING).values_list("pk", flat=True))
+
+    @transaction.atomic
+    def run(self) -> None:
+        for intake in Intake.objects.filter(pk=self.key, stage=Stage.SAVING).select_for_update():
+            [draft] = map(Draft.from_json, intake.drafts)
+            if not is_english(draft.body):
+                raise InputError(_("the text is not in English"))
+            if intake.article:
+                edit_article(intake.article, draft)
+            else:
+                intake.article = add_article(draft, intake.teacher, Visibility.CLASSES)
+            intake.stage, intake.drafts, intake.problem = Stage.SAVED, [], ""
+            intake.save()
+
+    def fail(self, problem: str) -> None:
+        waiting = Intake.objects.filter(pk=self.key, stage=Stage.SAVING)
+        waiting.update(stage=Stage.PREVIEW, problem=problem or _UNREADABLE)
 
 
 @transaction.atomic
@@ -79,23 +114,3 @@ def delete_text(article: Article) -> None:
     else:
         Reading.objects.filter(article=article).erase()
         article.delete()
-
-
-def _read(intake: Intake) -> None:
-    content = None if intake.content is None else bytes(intake.content)
-    drafts, problems = read_apart(intake.origin, content)
-    if not drafts:
-        raise InputError(problems[0])
-    intake.drafts = [draft.to_json() for draft in drafts]
-    intake.stage, intake.problem = Stage.PREVIEW, "\n".join(problems)
-
-
-def _save(intake: Intake) -> None:
-    [draft] = map(Draft.from_json, intake.drafts)
-    if not is_english(draft.body):
-        raise InputError(_("the text is not in English"))
-    if intake.article:
-        edit_article(intake.article, draft)
-    else:
-        intake.article = add_article(draft, intake.teacher, Visibility.CLASSES)
-    intake.stage, intake.drafts, intake.problem = Stage.SAVED, [], ""

@@ -14,16 +14,15 @@ from predictors.lexicon.everyday import discounts
 from predictors.lookup.history import lemma_key
 from predictors.lookup.logistic import sigmoid
 from readassist.accounts.models import User
-from readassist.classrooms import enrolling
+from readassist.annotations.scores import shipped_scores
+from readassist.classrooms import enrolling, quizzes
 from readassist.classrooms.assigning import assign, open_assignment
 from readassist.classrooms.formats.roster import Pupil
 from readassist.classrooms.models import Assignment, Attempt, Classroom, Member
-from readassist.classrooms.quizzes import drafting, taking
 from readassist.classrooms.tallying import tally
 from readassist.library.models import Article, document_of
 from readassist.reading import evidence
 from readassist.reading.models import Event, Kind, Reading
-from readassist.scoring.serving import shipped_scores
 
 NAME = "Simulated class"
 _LEVELS = ("B1", "A2", "B1", "B2", "B1", "A2")
@@ -150,7 +149,7 @@ def _test(
     quiz = assignment.classroom.quizzes.create(
         assignment=assignment, title=f"Words from “{assignment.title}”", is_open=True
     )
-    drafting.draft(quiz)
+    quizzes.DraftQuiz(quiz.pk).run()
     questions = list(quiz.questions.all())
     readers = set(assignment.attempts.done().values_list("member", flat=True))
     for member, knows in zip(members, sigmoid(1.6 - needs), strict=True):
@@ -161,4 +160,4 @@ def _test(
                 else str(dice.choice(each.options))
                 for each in questions
             }
-            taking.hand_in(quiz, member, answers, taking.edition_of(questions))
+            quizzes.hand_in(quiz, member, answers, quizzes.edition_of(questions))

@@ -9,7 +9,7 @@ from predictors.arrays import Flags, Floats, Integers
 from predictors.text import Document, Span, Token
 from readassist.dictionary.offence import has_rude_word
 from readassist.library.models import document_of
-from readassist.runtime.caching import kept
+from readassist.runtime.caching import lru_cache_by_tokens
 from readassist.vocabulary.choosing import is_worth_learning, quoted
 from readassist.vocabulary.gaps import Gap
 
@@ -61,7 +61,7 @@ class Words:
         return quoted(token.sentence(_REACH), [token.tokens])
 
 
-@kept(lambda words: len(words.of_token))
+@lru_cache_by_tokens(lambda words: len(words.of_token))
 def words_of(version_id: int) -> Words:
     """In the order of their first occurrence. Stored bitmaps rely on that, and on `_name`."""
     document, places = document_of(version_id), dict[str, int]()

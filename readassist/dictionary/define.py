@@ -1,4 +1,4 @@
-"""The first definition of a word or phrase that stands in no sentence."""
+"""Entries and first definitions for a word or phrase that stands in no sentence."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +7,33 @@ from predictors.lexicon import wordnet
 from predictors.lexicon.inflection import base_forms
 from predictors.text import Document, Token, analyse, normalise
 from readassist.dictionary.contractions import expand
+from readassist.dictionary.derivation import derived_entries
+from readassist.dictionary.entries import Entry
 from readassist.dictionary.explain import explain
-from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, WORDNET
-from readassist.dictionary.spelling import fold
+from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, WORDNET, Found
+from readassist.dictionary.spelling import fold, stems
+from readassist.dictionary.words import Word, added_rows, ordinary_rows
 
 _LONGEST = 200
 _SOURCES = (MODEL_WRITTEN, WORDNET, WIKTIONARY)
+
+
+def entries_for(text: str, pos: str = "") -> list[Entry]:
+    """This part of speech first, and then the commonest. Names are left out."""
+    word = Word(text, text, pos or "X")
+    first, _, rest = fold(text).partition(" ")
+    found = Found([*word.spellings(), first])
+    rows = ordinary_rows(word, found) or added_rows(word, found)
+    if not rows and rest:
+        # A phrasal verb, perhaps as `gave up` or `looking after`.
+        irregular = (fold(row.text) for row in found.spelt(first) if row.pos == "VERB")
+        verbs = [first, *irregular, *(stem for stem, tag in stems(first) if tag == "VERB")]
+        phrases = Found(f"{verb} {rest}" for verb in verbs)
+        rows = [row for verb in verbs for row in phrases.spelt(f"{verb} {rest}") if not row.is_name]
+    if not any(row.uses or row.pos == pos for row in rows):
+        # The counts miss British spellings and rare words.
+        rows.sort(key=lambda row: -len(row.senses()))
+    return [row.entry() for row in rows] or list(derived_entries(word))
 
 
 def first_definition(text: str) -> str | None:

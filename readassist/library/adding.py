@@ -5,16 +5,19 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.text import Truncator
 
 from predictors.errors import InputError
 from predictors.text import ANALYSER_VERSION, Document, analyse, normalise
 from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.accounts.models import User
+from readassist.library.classifying import flags_of, topics_of
 from readassist.library.models import (
     Article,
     ArticleQuerySet,
@@ -22,9 +25,6 @@ from readassist.library.models import (
     Visibility,
     stored_tokens,
 )
-from readassist.library.screening import flags_of
-from readassist.library.signals import version_saved
-from readassist.library.topics import topics_of
 
 MAX_CHARACTERS = 100_000
 _MAX_LENGTHS = {"title": 300, "url": 2000, "source": 200, "licence": 200}
@@ -130,7 +130,13 @@ def save_version(
     if not article.flags_corrected:
         article.flags = flags_of(document)
     article.save(update_fields=["current_version", "topics", "flags"])
-    version_saved.send(ArticleVersion, version=version)
+    run_steps(settings.STEPS_ON_SAVING, version)
+
+
+def run_steps(steps: list[str], version: ArticleVersion) -> None:
+    """Pass a version through one part of the pipeline in the settings, in order."""
+    for step in steps:
+        import_string(step)(version)
 
 
 def _check(draft: Draft) -> None:

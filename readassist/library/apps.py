@@ -6,8 +6,6 @@ class LibraryConfig(AppConfig):
 
     def ready(self) -> None:
         from readassist.library.importers.samples import add_samples
-        from readassist.library.screening import screen_the_rest
         from readassist.runtime.signals import site_starting
 
         site_starting.connect(add_samples)
-        site_starting.connect(screen_the_rest)

@@ -1,3 +1,5 @@
+"""Articles and their versions, and the feeds and imports that bring them."""
+
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -13,11 +15,11 @@ from django.utils.translation import gettext_lazy as _
 from predictors.text import Document, Token
 from readassist.accounts.models import Level, User
 from readassist.library import seams
-from readassist.runtime.caching import kept
-from readassist.runtime.compiled import Compiled
+from readassist.runtime.caching import Compiled, lru_cache_by_tokens
 
 # The order of a token's values in `ArticleVersion.tokens`.
 _TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
+NEWEST_FIRST = (F("published").desc(nulls_last=True), F("id").desc())
 
 
 class Visibility(models.TextChoices):
@@ -44,9 +46,6 @@ class Topic(models.TextChoices):
 class Flag(models.TextChoices):
     VIOLENT = "violent", _("Violent")
     SEXUAL = "sexual", _("Sexual")
-
-
-NEWEST_FIRST = (F("published").desc(nulls_last=True), F("id").desc())
 
 
 def _id_of(user: User | int) -> int:
@@ -180,7 +179,7 @@ def stored_tokens(document: Document) -> list[list[str | int]]:
     return [[getattr(token, name) for name in _TOKEN_FIELDS] for token in document.tokens]
 
 
-@kept(lambda document: len(document.tokens))
+@lru_cache_by_tokens(lambda document: len(document.tokens))
 def document_of(version_id: int) -> Document:
     """Versions never change, so each process keeps the ones in use. Callers check visibility."""
     if (row := _text_and_tokens.first(version_id)) is None:
@@ -200,3 +199,95 @@ def _document(text: str, stored: Iterable[Sequence[Any]]) -> Document:
         for lemma, pos, paragraph, sentence, start, end in stored
     ]
     return Document(text, tuple(tokens))
+
+
+class FeedQuerySet(models.QuerySet["Feed"]):
+    def due(self) -> "FeedQuerySet":
+        return self.filter(next_poll_at__lte=timezone.now()).order_by("next_poll_at")
+
+
+class Feed(models.Model):
+    url = models.CharField(max_length=2000, unique=True)
+    title = models.CharField(max_length=200, blank=True)
+    # The headers of a conditional request. Empty while some of the feed's entries are waiting.
+    conditions = models.JSONField(default=dict)
+    polled_at = models.DateTimeField(null=True)
+    next_poll_at = models.DateTimeField(default=timezone.now)
+    imported = models.PositiveIntegerField(default=0)
+    problem = models.TextField(blank=True)
+
+    objects = FeedQuerySet.as_manager()
+
+    class Meta:
+        db_table = "gathering_feed"
+
+    def __str__(self) -> str:
+        return self.title or self.url
+
+
+class TriedEntry(models.Model):
+    """An entry that a poll has tried to import, so that later polls can leave it alone."""
+
+    feed = models.ForeignKey(Feed, models.CASCADE, related_name="attempts", db_index=False)
+    entry_hash = models.CharField(max_length=64)
+    tries_left = models.PositiveSmallIntegerField()
+
+    class Meta:
+        db_table = "gathering_triedentry"
+        constraints = [models.UniqueConstraint(fields=["feed", "entry_hash"], name="one_attempt")]
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"
+
+
+class Stage(models.TextChoices):
+    WAITING = "waiting", _("Waiting to start…")
+    DOWNLOADING = "downloading", _("Downloading the archive…")
+    PAUSED = "paused", _("Waiting to try the server again…")
+    SORTING = "sorting", _("Finding the newest articles…")
+    IMPORTING = "importing", _("Importing articles…")
+    FINISHED = "finished", _("The import has finished.")
+    STOPPED = "stopped", _("The import was stopped. Start it again to go on from there.")
+    FAILED = "failed", _("The import failed.")
+
+
+class ArchiveImportQuerySet(models.QuerySet["ArchiveImport"]):
+    def unfinished(self) -> "ArchiveImportQuerySet":
+        return self.filter(finished_at=None)
+
+    def end(self, stage: Stage, **fields: Any) -> None:
+        self.unfinished().update(stage=stage, finished_at=timezone.now(), **fields)
+
+
+class ArchiveImport(models.Model):
+    """One run of the Wikinews import."""
+
+    limit = models.PositiveIntegerField(null=True)
+    # The worker resumes its own runs, but not one that somebody ended at a terminal.
+    by_worker = models.BooleanField(default=False)
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.WAITING)
+    # In bytes or articles, by the stage. The total is 0 when it is not known.
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    imported = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0)
+    failed = models.PositiveIntegerField(default=0)
+    problem = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = ArchiveImportQuerySet.as_manager()
+
+    class Meta:
+        db_table = "gathering_archiveimport"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["finished_at"],
+                condition=Q(finished_at=None),
+                nulls_distinct=False,
+                name="one_unfinished_import",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"import {self.pk} of Wikinews"

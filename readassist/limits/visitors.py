@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.crypto import constant_time_compare
 
-from readassist.limits.counting import keyed_hash
+from readassist.limits.rates import keyed_hash
 
 _COOKIE, _COOKIE_LASTS = "browser", timedelta(days=365)
 _MOST_MARKS, _LENGTH = 12, 16

@@ -16,19 +16,17 @@ from django.utils.timesince import timesince
 
 from predictors.encoders import hub
 from predictors.learning.schedule import SMALL_ENCODER
-from readassist.aids import toolkit
-from readassist.backups import kept
-from readassist.backups.errors import BackupError
-from readassist.backups.models import Latest, Reason
-from readassist.runtime import crashes, presence, queue
-from readassist.runtime.models import Unfinished
-from readassist.scoring import scorer
-from readassist.scoring.models import ModelVersion
+from readassist.annotations import scoring, toolkit
+from readassist.annotations.models import ModelVersion
+from readassist.operations.backups import retention
+from readassist.operations.backups.archive import BackupError
+from readassist.operations.models import Latest, Reason
+from readassist.runtime import crashes, jobs, presence, queue, runner
+from readassist.runtime.models import JobState, Unfinished
 
 LONG_QUEUE = 1000
 LOW_DISK, FULL_DISK = 2 * 2**30, 200 * 2**20
 OLD_BACKUP = timedelta(days=2)
-STUCK_AFTER = timedelta(minutes=5)
 
 
 class Finding(NamedTuple):
@@ -43,7 +41,7 @@ def findings() -> Iterator[Finding]:
         yield _queue(name)
         yield _running(f"Workers: {name}", name, f"worker {name}")
     yield _running("Scheduler", presence.SCHEDULER, "scheduler")
-    yield from (_stuck() or _crashes(), _model(), *_encoder(), _storage(), _disk(), _backup())
+    yield from (_failures(), _model(), *_encoder(), _storage(), _disk(), _backup())
 
 
 def database_size() -> int:
@@ -71,32 +69,23 @@ def _database() -> Finding:
 
 
 def _queue(name: str) -> Finding:
-    part = f"Queue: {name}"
-    if (depth := queue.depth(name)) is None:
+    """Judge a queue by its oldest job, since a worker can be alive and yet do nothing."""
+    part, count = f"Queue: {name}", jobs.waiting_by_queue()[name].count()
+    if late := jobs.oldest_overdue(name):
+        text = (
+            f"The job {late} has been {late.status} for {timesince(late.since, depth=1)}. "
+            "If its worker is running, it is stuck: restart the site."
+        )
+        return Finding(part, "problem", text)
+    if not queue.is_reachable():
         return Finding(part, "problem", "It cannot be reached.")
-    return Finding(part, "warning" if depth > LONG_QUEUE else "fine", f"{depth:,} waiting.")
+    return Finding(part, "warning" if count > LONG_QUEUE else "fine", f"{count:,} waiting.")
 
 
 def _running(part: str, role: str, command: str) -> Finding:
     if found := presence.present(role):
         return Finding(part, "fine", f"{len(found)} running, on {', '.join(found)}.")
     return Finding(part, "problem", f"None is running. Start readassist serve, or its {command}.")
-
-
-def _stuck() -> Finding | None:
-    """A short worker that is alive but inside one task keeps everybody waiting."""
-    workers = presence.started("short")
-    for work in Unfinished.objects.filter(last_start__lt=timezone.now() - STUCK_AFTER):
-        task, _, hostname = work.name.partition(" on ")
-        began = workers.get(presence.machine(hostname))
-        # A row from before the worker began was left by one that died.
-        if began and began < work.last_start and task not in settings.CELERY_TASK_ROUTES:
-            text = (
-                f"{work.name} has run for {timesince(work.last_start)}, so pasted texts and "
-                "summaries wait. Restart the site if it does not end."
-            )
-            return Finding("Tasks", "problem", text)
-    return None
 
 
 def _encoder() -> Iterator[Finding]:
@@ -116,17 +105,18 @@ def _encoder() -> Iterator[Finding]:
         yield Finding("Encoder", "warning", f"It has not been downloaded. {light} {remedy}")
 
 
-def _crashes() -> Finding:
-    # A busy task on several workers also has several starts, but has just begun.
+def _failures() -> Finding:
     now = timezone.now()
-    lately = Unfinished.objects.filter(last_start__gt=now - 2 * crashes.REST)
-    resting = lately.filter(
-        starts__gte=crashes.TRIES_OF_AN_ITEM, last_start__lt=now - timedelta(minutes=1)
+    failed = JobState.objects.failed().exclude(problem="").order_by("kind", "key")
+    items = Unfinished.objects.filter(
+        starts__gte=crashes.TRIES,
+        last_start__range=(now - 2 * crashes.REST, now - timedelta(minutes=1)),
     )
-    if names := ", ".join(resting.order_by("name").values_list("name", flat=True)[:5]):
-        text = f"Begun more than once and not finished, perhaps for want of memory: {names}."
-        return Finding("Tasks", "warning", text)
-    return Finding("Tasks", "fine", "None keeps crashing.")
+    causes = [f"{job}: {job.problem}" for job in failed[:5]]
+    causes += [f"{item}: {runner.CRASHED}" for item in items.order_by("name")[:5]]
+    if causes:
+        return Finding("Jobs", "warning", f"Failed lately. {'; '.join(causes)}.")
+    return Finding("Jobs", "fine", "None has failed lately.")
 
 
 def _model() -> Finding:
@@ -134,7 +124,7 @@ def _model() -> Finding:
     if active is None:
         return Finding("Active model", "problem", "There is none until the site has started.")
     name = str(active).capitalize()
-    if unscored := scorer.unscored(active).count():
+    if unscored := scoring.unscored(active).count():
         text = f"{name} has yet to score {unscored:,} texts, so the shipped model stands in."
         return Finding("Active model", "warning", text)
     return Finding("Active model", "fine", f"{name} has scored every text.")
@@ -161,15 +151,15 @@ def _disk() -> Finding:
 
 def _backup() -> Finding:
     """One that was made by hand must not hide that the daily ones fail."""
-    last = kept.last_backup()
+    last = retention.last_backup()
     text = f"{last:%Y-%m-%d %H:%M} UTC, {timesince(last)} ago." if last else "There has been none."
-    if not kept.are_on():
+    if not retention.are_on():
         is_recent = last and timezone.now() - last < OLD_BACKUP
         return Finding(
             "Last backup", "fine" if is_recent else "warning", f"{text} Automatic ones are off."
         )
     try:
-        folder = kept.folder()
+        folder = retention.folder()
     except BackupError as error:
         return Finding("Last backup", "problem", f"{text} {error}")
     if not os.access(next(filter(os.path.exists, (folder, *folder.parents))), os.W_OK):

@@ -11,12 +11,12 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from readassist.backups.kept import last_backup
+from readassist.annotations import scoring
+from readassist.annotations.models import ModelVersion
 from readassist.middleware import View
+from readassist.operations.backups.retention import last_backup
 from readassist.operations.findings import database_size
-from readassist.runtime import presence, queue
-from readassist.scoring import scorer
-from readassist.scoring.models import ModelVersion
+from readassist.runtime import jobs, presence
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
@@ -50,16 +50,16 @@ class _Gauges:
         def gauge(name: str, meaning: str, value: float) -> Any:
             return GaugeMetricFamily(f"readassist_{name}", meaning, value)
 
-        def by(label: str, name: str, meaning: str, values: dict[str, int | None]) -> Any:
+        def by(label: str, name: str, meaning: str, values: dict[str, int]) -> Any:
             family = GaugeMetricFamily(f"readassist_{name}", meaning, labels=[label])
             for key, value in values.items():
-                family.add_metric([key], float("nan") if value is None else value)
+                family.add_metric([key], value)
             return family
 
-        queues, backup = list(settings.CELERY_TASK_QUEUES), last_backup()
+        queues, backup = jobs.waiting_by_queue(), last_backup()
         running = {role: len(presence.present(role)) for role in (*queues, presence.SCHEDULER)}
-        yield by("queue", "queue_depth", "Waiting tasks.", {q: queue.depth(q) for q in queues})
-        yield by("role", "processes", "Running workers and schedulers.", dict(running))
+        yield by("queue", "queue_depth", "Waiting jobs.", {q: queues[q].count() for q in queues})
+        yield by("role", "processes", "Running workers and schedulers.", running)
         yield gauge("database_bytes", "The database's size.", database_size())
         yield gauge("disk_free_bytes", "In the data folder.", shutil.disk_usage(settings.HOME).free)
         yield gauge(
@@ -67,7 +67,7 @@ class _Gauges:
         )
         for active in ModelVersion.objects.defer("personal").filter(is_active=True):
             yield gauge("active_model", "Its version's number.", active.pk)
-            yield gauge("unscored_texts", "By the active model.", scorer.unscored(active).count())
+            yield gauge("unscored_texts", "By the active model.", scoring.unscored(active).count())
 
 
 @cache

@@ -1,21 +1,53 @@
-"""Deleting an account, with everything that refers to it."""
+"""Deleting an account with all that refers to it, and noting it so that no restore undoes it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from readassist.accounts.models import TEACHING_ROLES, Role, User
+from readassist.accounts.models import (
+    TEACHING_ROLES,
+    GuardianConsent,
+    Invitation,
+    ResearchConsent,
+    Role,
+    User,
+)
 from readassist.classrooms.models import Classroom
 from readassist.library.models import Visibility
-from readassist.privacy.remembering import note_erased
+from readassist.privacy.models import Erasure, Withdrawal, digest_of
 from readassist.reading.models import Reading
-from readassist.research.stored import withdraw_exports_of
+from readassist.research.exports import withdraw_exports_of
+from readassist.research.models import Token
 from readassist.training.jobs import restart_running
 from readassist.training.models import ImportedReading
 
 _TRIES = 4
+
+
+def note_erased(random_ids: Iterable[str]) -> None:
+    digests = list(map(digest_of, random_ids))
+    Erasure.objects.bulk_create(map(Erasure, digests), ignore_conflicts=True)
+    Withdrawal.objects.filter(digest__in=digests).delete()
+
+
+def note_erased_account(instance: User, **_: object) -> None:
+    note_erased([instance.research_id])
+
+
+def note_revoked_key(instance: Token | Invitation, **_: object) -> None:
+    note_erased([instance.digest])
+
+
+def note_answer(instance: ResearchConsent | GuardianConsent, created: bool, **_: object) -> None:
+    if created and not instance.agreed:
+        Withdrawal.objects.update_or_create(
+            digest=digest_of(instance.user.research_id),
+            by_guardian=isinstance(instance, GuardianConsent),
+            defaults={"notice_version": instance.notice_version, "at": instance.answered_at},
+        )
 
 
 def classes_that_would_go(user: User) -> QuerySet[Classroom]:

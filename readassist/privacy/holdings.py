@@ -1,20 +1,46 @@
-"""Every table that refers to a person. A test fails on one that is in neither list."""
+"""Every table that refers to a person, and their data from all of them as one JSON file.
 
-from typing import NamedTuple
+A test fails on a table that is in neither list.
+"""
 
+import base64
+import json
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple
+
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
+from predictors.text import Span
 from readassist.accounts import models as accounts
-from readassist.aids import models as aids
+from readassist.accounts.models import User
+from readassist.annotations import models as aids
+from readassist.annotations import models as scoring
+from readassist.browse import models as shelf
 from readassist.classrooms import models as classrooms
 from readassist.library import models as library
-from readassist.placement import models as placement
+from readassist.library.models import document_of
+from readassist.reading import models as placement
 from readassist.reading import models as reading
+from readassist.reading.log import consistent_view
 from readassist.research import models as research
-from readassist.scoring import models as scoring
-from readassist.shelf import models as shelf
+from readassist.runtime import models as runtime
 from readassist.summaries import models as summaries
 from readassist.vocabulary import models as vocabulary
+
+# These lead to a person only through a text or a study, and say nothing of them.
+ABOUT_THINGS: tuple[type[Model], ...] = (
+    scoring.Scores,
+    aids.Aids,
+    aids.Example,
+    aids.Sentence,
+    shelf.Listing,
+    shelf.SearchEntry,
+    classrooms.Assignment,
+    classrooms.Quiz,
+    classrooms.Question,
+    research.Arm,
+)
 
 
 class Holding(NamedTuple):
@@ -45,7 +71,8 @@ HOLDINGS = {
     "words": Holding(vocabulary.Item, "learner"),
     "word_sentences": Holding(vocabulary.Meeting, "item__learner"),
     "word_reviews": Holding(vocabulary.Review, "item__learner"),
-    "readings_to_collect": Holding(vocabulary.Uncollected, "reading__learner"),
+    "word_lists_being_added": Holding(vocabulary.WordImport, "learner"),
+    "jobs": Holding(runtime.JobState, "owner"),
     "summaries": Holding(summaries.Summary, "reading__learner"),
     "texts": Holding(library.Article, "owner"),
     "text_versions": Holding(library.ArticleVersion, "article__owner", without=("tokens",)),
@@ -68,16 +95,35 @@ HOLDINGS = {
     "api_tokens": Holding(research.Token, "owner", without=("digest",)),
 }
 
-# These lead to a person only through a text or a study, and say nothing of them.
-ABOUT_THINGS: tuple[type[Model], ...] = (
-    scoring.Scores,
-    aids.Aids,
-    aids.Example,
-    aids.Sentence,
-    shelf.Listing,
-    shelf.SearchEntry,
-    classrooms.Assignment,
-    classrooms.Quiz,
-    classrooms.Question,
-    research.Arm,
-)
+
+class Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return (
+            base64.b64encode(o).decode()
+            if isinstance(o, bytes | memoryview)
+            else super().default(o)
+        )
+
+
+def write_data(user: User, file: IO[bytes]) -> None:
+    """A list for each holding, with a row a line, in bounded memory."""
+    with consistent_view():
+        for place, (name, holding) in enumerate(HOLDINGS.items()):
+            file.write(f'{"," if place else "{"}\n"{name}": ['.encode())
+            for number, row in enumerate(_rows(holding, user)):
+                line = json.dumps(row, cls=Encoder, ensure_ascii=False)
+                file.write(f"{',' if number else ''}\n  {line}".encode())
+            file.write(b"]")
+    file.write(b"\n}\n")
+
+
+def _rows(holding: Holding, user: User) -> Iterator[dict[str, Any]]:
+    columns = [
+        each.attname for each in holding.model._meta.fields if each.attname not in holding.without
+    ]
+    rows = holding.model._default_manager.filter(**{holding.person: user.pk}).order_by("pk")
+    for row in rows.values(*columns, *holding.also).iterator(500):
+        # An event names its word only by position.
+        if (version := row.pop("reading__version", None)) and row["end"]:
+            row["text"] = Span(document_of(version), row["start"], row["end"]).text
+        yield row

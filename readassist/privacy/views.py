@@ -12,8 +12,8 @@ from readassist.accounts.forms import OwnPasswordForm
 from readassist.classrooms.access import FORM, for_teachers, member_of
 from readassist.classrooms.models import Classroom
 from readassist.limits import rates
-from readassist.privacy.download import write_data
 from readassist.privacy.erasure import classes_that_would_go, erase, obstacle_to_deleting_oneself
+from readassist.privacy.holdings import write_data
 
 
 @require_GET

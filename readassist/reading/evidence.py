@@ -11,15 +11,14 @@ from predictors.arrays import Floats
 from predictors.lookup.cohorts import count_labels, lookup_rate
 from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
 from readassist.accounts.models import User
+from readassist.annotations.models import unpack
 from readassist.library.models import document_of
 from readassist.reading.log import outcome_of, steps_of
 from readassist.reading.models import Evidence, Reading
-from readassist.runtime.caching import kept
-from readassist.runtime.compiled import Compiled
-from readassist.scoring.models import unpack
+from readassist.runtime.caching import Compiled, lru_cache_by_tokens
 
 
-@kept(len, most=1_000_000)
+@lru_cache_by_tokens(len, most=1_000_000)
 def lemmas_of(version_id: int) -> NDArray[np.uint32]:
     return lemma_keys(document_of(version_id))
 

@@ -13,7 +13,7 @@ from predictors.corpora.dlu import Record
 from readassist.library.models import document_of
 from readassist.reading.models import Event, Reading, ReadingQuerySet
 from readassist.reading.replay import Outcome, Step, replay
-from readassist.runtime.compiled import Compiled
+from readassist.runtime.caching import Compiled
 
 _BATCH = 500
 

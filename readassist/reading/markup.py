@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from predictors.text import Document
 from predictors.text.document import SPEAKER
 from readassist.library.models import document_of
-from readassist.runtime.caching import kept
+from readassist.runtime.caching import lru_cache_by_tokens
 
 
 class Plain(NamedTuple):
@@ -37,7 +37,7 @@ def with_attributes(plain: Plain, attributes: Mapping[int, str]) -> list[SafeStr
     return [SafeString("".join(tokens[start:end])) for start, end in pairwise(plain.starts)]
 
 
-@kept(lambda plain: len(plain.tokens))
+@lru_cache_by_tokens(lambda plain: len(plain.tokens))
 def plain_version(version_id: int) -> Plain:
     return plain_html(document_of(version_id))
 

@@ -8,9 +8,21 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from predictors.placement import check
+from predictors.placement.bank import Word
 from readassist.accounts.models import Level, User
+from readassist.annotations.models import ModelVersion
 from readassist.library.models import Article, ArticleVersion, is_granted
-from readassist.scoring.models import ModelVersion
+
+# Plain SQL makes a click one round trip; the ORM would add a transaction's two.
+_APPEND = """
+    INSERT INTO reading_event
+        (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs,
+        is_phrase)
+    VALUES (%(learner_id)s, %(reading_id)s, %(client_id)s, %(kind)s, %(at)s, %(highlights_on)s,
+        %(start)s, %(end)s, %(paragraphs)s, %(is_phrase)s)
+    ON CONFLICT (learner_id, client_id) DO NOTHING
+"""
 
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
@@ -128,17 +140,6 @@ class Kind(models.TextChoices):
 MARKS = (Kind.KNOWN, Kind.NOT_KNOWN)
 
 
-# Plain SQL makes a click one round trip; the ORM would add a transaction's two.
-_APPEND = """
-    INSERT INTO reading_event
-        (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs,
-        is_phrase)
-    VALUES (%(learner_id)s, %(reading_id)s, %(client_id)s, %(kind)s, %(at)s, %(highlights_on)s,
-        %(start)s, %(end)s, %(paragraphs)s, %(is_phrase)s)
-    ON CONFLICT (learner_id, client_id) DO NOTHING
-"""
-
-
 class EventQuerySet(models.QuerySet["Event"]):
     def lookups(self) -> "EventQuerySet":
         return self.filter(kind=Kind.LOOKUP)
@@ -253,3 +254,55 @@ class LevelEstimate(models.Model):
 
     def __str__(self) -> str:
         return f"level {self.level:.1f}"
+
+
+class CheckQuerySet(models.QuerySet["Check"]):
+    def in_force(self) -> "CheckQuerySet":
+        """The newest that counts."""
+        return self.filter(is_trusted=True).order_by("-number")[:1]
+
+
+class Check(models.Model):
+    learner = models.ForeignKey(User, models.CASCADE, related_name="checks", db_index=False)
+    number = models.PositiveIntegerField()
+    cefr_self = models.CharField(max_length=2, choices=Level)
+    finished_at = models.DateTimeField(null=True)
+    # Finished, with few invented words claimed.
+    is_trusted = models.BooleanField(default=False)
+
+    objects = CheckQuerySet.as_manager()
+
+    class Meta:
+        db_table = "placement_check"
+        constraints = [
+            models.UniqueConstraint(fields=["learner", "number"], name="checks_are_numbered")
+        ]
+
+    def __str__(self) -> str:
+        return f"check {self.pk}"
+
+    def given(self) -> list[check.Answer]:
+        return answers_in(self.pk) if self.pk else []
+
+
+class Answer(models.Model):
+    """It keeps the word's rank and logit, so it outlives a change of the list of words."""
+
+    given_in = models.ForeignKey(Check, models.CASCADE, related_name="answers", db_index=False)
+    word = models.CharField(max_length=40)
+    rank = models.PositiveIntegerField()
+    logit = models.FloatField()
+    knows = models.BooleanField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "placement_answer"
+        constraints = [models.UniqueConstraint(fields=["given_in", "word"], name="asked_once")]
+
+    def __str__(self) -> str:
+        return self.word
+
+
+def answers_in(check_id: int) -> list[check.Answer]:
+    rows = Answer.objects.filter(given_in=check_id).order_by("pk")
+    return [check.Answer(Word(row.word, row.rank, row.logit), row.knows) for row in rows]

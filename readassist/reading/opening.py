@@ -7,6 +7,7 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from readassist.accounts.models import User
+from readassist.annotations.models import pack
 from readassist.library.models import Article, document_of
 from readassist.reading import seams
 from readassist.reading.evidence import lemmas_of
@@ -22,9 +23,7 @@ from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.predicting import predict
 from readassist.reading.replay import known_tokens, place_reached
 from readassist.reading.seams import Terms
-from readassist.runtime.caching import kept
-from readassist.runtime.compiled import Compiled
-from readassist.scoring.models import pack
+from readassist.runtime.caching import Compiled, lru_cache_by_tokens
 
 
 @Compiled
@@ -91,7 +90,7 @@ def _known_since(reading: Reading, tokens: list[int]) -> list[int]:
     return [index for index, key in zip(tokens, keys, strict=True) if key in known]
 
 
-@kept(lambda candidates: len(candidates.tokens) + 1)
+@lru_cache_by_tokens(lambda candidates: len(candidates.tokens) + 1)
 def _candidates(version_id: int) -> Candidates:
     return candidates_in(document_of(version_id))
 

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from readassist.aids import serving
-from readassist.aids.models import HARD, sense_number
+from readassist.annotations import aids as serving
+from readassist.annotations.models import HARD, sense_number, unpack
+from readassist.annotations.scores import served
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
 from readassist.dictionary.glosses import with_glosses
 from readassist.library.models import document_of
 from readassist.reading.models import Reading
-from readassist.runtime.compiled import Compiled
-from readassist.scoring.models import unpack
-from readassist.scoring.serving import served
+from readassist.runtime.caching import Compiled
 
 # An article's hardest words say most about where a learner's knowledge ends.
 _TELLING_WORDS = 20

@@ -9,9 +9,9 @@ from predictors.arrays import Floats, Integers
 from predictors.lookup.logistic import Gaussian
 from predictors.lookup.personal import Learner, Observation
 from readassist.accounts.models import User
-from readassist.placement.results import Result, result_of, usual_evidence
+from readassist.annotations.scores import Served, cohort_scores, scores_to_serve, served, shipped
 from readassist.reading import evidence, seams
-from readassist.scoring.serving import Served, cohort_scores, scores_to_serve, served, shipped
+from readassist.reading.placement import Result, result_of, usual_evidence
 
 
 def predict(learner: User, version_id: int, model_id: int | None = None) -> tuple[Served, Floats]:

@@ -1,6 +1,6 @@
 """Where the apps above take part in reading. They register themselves in `ready()`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from django.db.models import Expression, Subquery
@@ -8,12 +8,7 @@ from django.dispatch import Signal
 
 from predictors.arrays import Floats, Integers
 from readassist.accounts.models import User
-from readassist.dictionary.entries import Explanation
 from readassist.library.models import Article
-from readassist.reading.models import Event, Reading
-
-# Each hears of a look-up once it is in the log, and returns what it adds to the panel's context.
-panel_sections: list[Callable[[Reading, Event, Explanation], Mapping[str, object]]] = []
 
 # Each takes a learner's id, the tokens' lemma keys and their chances of a look-up, and corrects
 # the chances by what it knows of single words.

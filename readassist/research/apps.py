@@ -6,14 +6,14 @@ class ResearchConfig(AppConfig):
 
     def ready(self) -> None:
         from readassist.accounts.signals import consent_narrowed
+        from readassist.annotations.scoring import also_served
         from readassist.reading import seams
-        from readassist.research import stored
+        from readassist.research import exports
         from readassist.research.models import Enrolment
         from readassist.research.studies import serving
-        from readassist.scoring.tasks import also_served
         from readassist.training.snapshot import own_ids
 
-        consent_narrowed.connect(stored.withdraw_exports_of)
+        consent_narrowed.connect(exports.withdraw_exports_of)
         seams.policies["study"] = seams.Policy(serving.study_of, serving.terms_in)
         also_served.append(serving.models_in_use)
         own_ids.append(lambda: Enrolment.objects.values("alias"))

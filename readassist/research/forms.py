@@ -6,10 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.languages import language_choices
 from readassist.accounts.models import Level
+from readassist.annotations.models import ModelVersion
 from readassist.classrooms.models import Classroom
 from readassist.research.models import Study
 from readassist.research.selection import KINDS, MIN_CLICKS, Selection
-from readassist.scoring.models import ModelVersion
 
 _ANY = ("", _("Any"))
 NO_HIGHLIGHTS, MOST_ARMS = "none", 4

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from readassist.accounts.models import Role, User, new_research_id
-from readassist.scoring.models import ModelVersion
+from readassist.annotations.models import ModelVersion
 
 KEPT_FOR = timedelta(days=7)
 
@@ -23,6 +23,7 @@ class Status(models.TextChoices):
     READY = "ready", _("Ready")
     DELIVERED = "delivered", _("Delivered")
     FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
     EXPIRED = "expired", _("Expired")
     WITHDRAWN = "withdrawn", _("Withdrawn")
 
@@ -54,7 +55,6 @@ class Export(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     problem = models.TextField(blank=True)
     readings = models.PositiveIntegerField(default=0)
-    readings_done = models.PositiveIntegerField(default=0)
     learner_count = models.PositiveIntegerField(default=0)
     # Its name in storage, while the site keeps a file.
     file = models.CharField(max_length=200, blank=True)

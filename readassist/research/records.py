@@ -14,13 +14,13 @@ from predictors.corpora.dlu import IGNORED, Record
 from predictors.errors import InputError
 from predictors.evaluation.breakdown import FEWEST_LEARNERS
 from readassist.accounts.models import User
+from readassist.annotations.models import ModelVersion
 from readassist.library.models import Article, document_of
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
 from readassist.reading.replay import Outcome
 from readassist.research.models import Arm, Enrolment
 from readassist.research.selection import Selection
-from readassist.scoring.models import ModelVersion
 
 RARE_LANGUAGE = "unk"
 _BATCH = 200

@@ -6,6 +6,7 @@ urlpatterns = [
     path("research/", exports.exports, name="exports"),
     path("research/exports/", exports.log, name="export-log"),
     path("research/exports/<int:export_id>.zip", exports.download, name="download-export"),
+    path("research/exports/<int:export_id>/cancel", exports.cancel, name="cancel-export"),
     path("research/exports/replaced", exports.confirm_replaced, name="confirm-replaced"),
     path("research/studies/", studies.studies, name="studies"),
     path("research/studies/<int:study_id>/", studies.study, name="study"),

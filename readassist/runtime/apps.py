@@ -7,4 +7,8 @@ class RuntimeConfig(AppConfig):
     name = "readassist.runtime"
 
     def ready(self) -> None:
+        from readassist.runtime.runner import recover
+        from readassist.runtime.signals import site_starting
+
         import_module("readassist.celery")
+        site_starting.connect(recover)

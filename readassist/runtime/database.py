@@ -13,7 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import pre_migrate
 
 from readassist.runtime import home, locks
-from readassist.runtime.errors import StartupError
+from readassist.runtime.home import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
 from readassist.runtime.signals import before_migration
 

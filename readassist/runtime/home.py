@@ -7,9 +7,13 @@ import sys
 from pathlib import Path
 
 import platformdirs
+from django.core.management import CommandError
 
-from readassist.runtime.errors import StartupError
 from readassist.runtime.filelocks import exclusive
+
+
+class StartupError(CommandError):
+    """A part of the site cannot start. The message names the cause and the remedy."""
 
 
 def locate() -> Path:

@@ -15,7 +15,7 @@ from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
 from readassist.runtime import filelocks, home
-from readassist.runtime.errors import StartupError
+from readassist.runtime.home import StartupError
 from readassist.runtime.postgres_launcher import Launcher
 
 PORT = 5432  # Only a part of the socket's name: the server does not listen on TCP.

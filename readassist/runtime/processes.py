@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 PARENT_VARIABLE = "READASSIST_PARENT_PID"
 GRACE_SECONDS = 5
@@ -17,7 +18,7 @@ ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 class Child:
     """A `readassist` command in a process group of its own, which its descendants share."""
 
-    def __init__(self, *arguments: str, inherit: Sequence[int] = ()) -> None:
+    def __init__(self, *arguments: str, inherit: Sequence[int] = (), niceness: int = 0) -> None:
         self._process = subprocess.Popen(
             # -P keeps stray modules in the working directory from being imported.
             [sys.executable, "-P", "-m", "readassist", *arguments],
@@ -26,6 +27,11 @@ class Child:
             pass_fds=inherit,
             start_new_session=True,
         )
+        if niceness:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, niceness)
+                # Linux may share the cores among sessions first, by a niceness of their own.
+                Path(f"/proc/{self._process.pid}/autogroup").write_text(str(niceness))
 
     def exit_code(self) -> int | None:
         return self._process.poll()
@@ -41,10 +47,10 @@ class Child:
             os.killpg(self._process.pid, number)
 
 
-def stop(children: Iterable[Child]) -> None:
+def stop(children: Iterable[Child], grace: float = GRACE_SECONDS) -> None:
     """Ask them all to end, and kill whatever is left after a short grace."""
     children = list(children)
-    deadline = time.monotonic() + GRACE_SECONDS
+    deadline = time.monotonic() + grace
     for child in children:
         child.send(signal.SIGTERM)
     for child in children:

@@ -1,13 +1,13 @@
-"""Sending tasks. A lost message is never lost work: periodic sweeps find what was left undone."""
+"""Messages to the workers, through Celery. A lost one is never lost work."""
 
 import logging
+import threading
 import time
-from collections.abc import Callable
 from functools import partial
 
-from celery import Task, current_app
+from celery import Task, current_app, shared_task
 from django.db import transaction
-from kombu.exceptions import ChannelError, OperationalError
+from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
@@ -15,8 +15,8 @@ logger = logging.getLogger(__name__)
 REST_SECONDS = 5
 _rest_until = 0.0
 
-# Each says whether somebody's page is waiting for a worker. Long sweeps make way for that.
-awaited_work: list[Callable[[], bool]] = []
+# In a worker, its runner waits on this.
+bell = threading.Event()
 
 
 def enqueue(task: Task, *args: object) -> None:
@@ -24,13 +24,28 @@ def enqueue(task: Task, *args: object) -> None:
     transaction.on_commit(partial(_send, task, args))
 
 
-def depth(queue: str) -> int | None:
-    """How many tasks are waiting, or None if the broker cannot be reached."""
+def wake(queue: str) -> None:
+    """Tell a worker of this queue that a job is waiting."""
+    enqueue({"short": wake_short, "training": wake_training}[queue])
+
+
+def is_reachable() -> bool:
     try:
-        with current_app.connection_for_write() as broker, broker._reraise_as_library_errors():
-            return int(broker.default_channel._size(queue))
-    except (ChannelError, OperationalError):
-        return None
+        with current_app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError:
+        return False
+    return True
+
+
+@shared_task(base=Task)
+def wake_short() -> None:
+    bell.set()
+
+
+@shared_task(base=Task)
+def wake_training() -> None:
+    bell.set()
 
 
 def _send(task: Task, args: tuple[object, ...]) -> None:

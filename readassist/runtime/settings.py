@@ -1,13 +1,30 @@
 """Settings for the data folder, the database, the queue and logging. Importing writes nothing."""
 
 import os
+import re
+from importlib.util import find_spec
 from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
-from readassist.runtime import buckets, home
+from readassist.runtime import home
+
+
+def _bucket_at(url: str) -> dict[str, Any]:
+    """Return the settings of an S3 storage. boto3 reads the rest from its `AWS_` variables."""
+    if not (parts := re.fullmatch(r"s3://([\w.-]+)(?:/([\w./-]*))?", url)):
+        raise ImproperlyConfigured("READASSIST_STORAGE_URL must look like s3://BUCKET/PREFIX.")
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise ImproperlyConfigured("READASSIST_STORAGE_URL needs ReadAssist's `s3` extra.")
+    options = {
+        "bucket_name": parts[1],
+        "location": (parts[2] or "").strip("/"),
+        "max_memory_size": 2**23,  # A larger file is read through the disk.
+    }
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+
 
 HOME = home.locate()
 _key = os.environ.get("READASSIST_SECRET_KEY", "")
@@ -43,7 +60,7 @@ if _age and _age not in map(str, range(13, 22)):
 # None leaves it to what the site has stored.
 AGE_OF_CONSENT = int(_age) if _age else None
 
-# Threads in a web process. Each may hold one pooled connection.
+# Threads in a web process. Each may hold one pooled connection, as may each of a worker's jobs.
 WEB_THREADS = 4
 
 _database_url = os.environ.get("DATABASE_URL")
@@ -72,7 +89,7 @@ DATABASES = {
             "prepare_threshold": 2,
             **_database.get("OPTIONS", {}),
             # The pool's pauses between attempts double; giving up early keeps them short.
-            "pool": {"min_size": 1, "max_size": WEB_THREADS, "timeout": 3, "reconnect_timeout": 1},
+            "pool": {"min_size": 1, "max_size": 20, "timeout": 3, "reconnect_timeout": 1},
         },
     }
 }
@@ -87,8 +104,7 @@ if not _broker_url:
     CELERY_BROKER_TRANSPORT_OPTIONS |= {
         "use_notify": True,
         "wait_time_seconds": 0,
-        # A killed worker's task comes back after this. A busy worker does not read its queue,
-        # so it is never given its own task again, however long that takes.
+        # A killed worker's message comes back after this.
         "visibility_timeout": 60,
     }
 elif _broker_url.startswith(("redis://", "rediss://", "redis+socket://")):
@@ -102,10 +118,12 @@ else:
     raise ImproperlyConfigured("BROKER_URL must look like redis://HOST:PORT/NUMBER.")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+JOB_MODULES: list[str] = []
 CELERY_TASK_DEFAULT_QUEUE = "short"
 CELERY_TASK_QUEUES = {
     name: {"exchange": name, "routing_key": name} for name in ("short", "training")
 }
+CELERY_TASK_ROUTES = {"readassist.runtime.queue.wake_training": {"queue": "training"}}
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -126,7 +144,7 @@ STORAGES: dict[str, dict[str, Any]] = {
 }
 STORAGE_URL = os.environ.get("READASSIST_STORAGE_URL", "")
 if STORAGE_URL:
-    STORAGES["default"] = buckets.storage_at(STORAGE_URL)
+    STORAGES["default"] = _bucket_at(STORAGE_URL)
 
 METRICS_TOKEN = os.environ.get("READASSIST_METRICS_TOKEN", "")
 METRICS_FOLDER = HOME / "metrics"

@@ -15,7 +15,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from readassist.runtime import database, network, processes
-from readassist.runtime.errors import StartupError
+from readassist.runtime.home import StartupError
 
 MAX_PROCESSES = 4  # Their pools and the workers' stay well inside Postgres's 100 connections.
 # For each process. A browser keeps idle ones open, and past this a new one would have to wait.

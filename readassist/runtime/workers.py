@@ -1,33 +1,37 @@
-"""Celery workers: running one, and knowing whether one is running."""
+"""The long-running Celery processes: a worker for each queue, and the scheduler."""
 
+import atexit
 import logging
 import os
 import signal
 import socket
+import threading
 import warnings
 from contextlib import suppress
-from pathlib import Path
+from typing import Any
 
 from celery import current_app
 from celery.apps.worker import Worker
+from celery.beat import PersistentScheduler, ScheduleEntry, Service
 from celery.exceptions import SecurityWarning, WorkerShutdown
 from celery.worker import state
+from django.conf import settings
+from django.db import OperationalError, connection
 
 from predictors.encoders import hub
 from readassist.runtime import presence, processes
-
-# A learner who is waiting for a page comes first.
-NICENESS = {"short": 8, "training": 15}
+from readassist.runtime.jobs import Sweep, kinds
+from readassist.runtime.queue import bell
+from readassist.runtime.runner import Runner
 
 
 def worker_running(queue: str) -> bool:
-    """Whether a worker on any machine, busy or idle, consumes the queue."""
+    """Say whether a worker on any machine, busy or idle, consumes the queue."""
     return bool(presence.present(queue))
 
 
 def run_worker(queue: str) -> None:
-    """Run tasks one at a time in this process. Nothing forks, so CUDA is safe to use."""
-    give_way(queue)
+    """Run the queue's jobs until a signal comes. Nothing forks, so CUDA is safe to use."""
     processes.bind_children()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
     # Celery objects to root on every start. Messages are JSON, which cannot carry code.
@@ -43,25 +47,25 @@ def run_worker(queue: str) -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
+    kinds()
     presence.show(queue)
-    with hub.cache_only():  # A training job, which may download, is a process of its own.
-        worker.start()
+    runner = Runner(queue, bell)
+    with hub.cache_only():  # A job that may download is a process of its own.
+        runner.start()
+        try:
+            worker.start()
+        finally:
+            runner.stop()
+            # Python's own shutdown can abort if an unfinished job is inside native code.
+            if any(each.name.startswith("job ") for each in threading.enumerate()):
+                atexit.register(os._exit, os.EX_OK)
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
 
 
-def give_way(queue: str) -> None:
-    """Lower this process's priority to that of the queue's worker."""
-    os.nice(NICENESS[queue])
-    # Linux may share the cores among sessions first, by a niceness that each has of its own.
-    if os.getsid(0) == os.getpid():
-        with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(NICENESS[queue]))
-
-
 class _Worker(Worker):
     def install_platform_tweaks(self, worker: Worker) -> None:
-        """Celery's own handlers are talkative, and slow to wake an idle worker."""
+        """Replace Celery's own handlers, which are talkative, and slow to wake an idle worker."""
         for number in processes.ENDING_SIGNALS:
             signal.signal(number, _stop_after_task)
 
@@ -73,3 +77,32 @@ def _stop_after_task(*_: object) -> None:
         # This may cut into a query on the queue, and psycopg warns when it then cannot roll back.
         logging.getLogger("psycopg").setLevel(logging.ERROR)
         raise WorkerShutdown(os.EX_OK)
+
+
+def run_scheduler() -> None:
+    """Queue each kind's sweep on its schedule. One that fell due while it was off runs at once."""
+    current_app.conf.beat_schedule |= {
+        name: {"task": name, "schedule": kind.schedule}
+        for name, kind in kinds().items()
+        if kind.schedule
+    }
+    presence.show(presence.SCHEDULER)
+    path = str(settings.HOME / "schedule")
+    Service(current_app, _Scheduler.max_interval, path, _Scheduler).start()
+
+
+class _Scheduler(PersistentScheduler):
+    max_interval = 30
+
+    def apply_entry(self, entry: ScheduleEntry, producer: Any = None) -> None:
+        """Queue a sweep as a job, which cannot pile up while a worker is busy or down."""
+        if entry.task not in kinds():
+            super().apply_entry(entry)
+            return
+        with suppress(OperationalError):
+            Sweep.ensure([entry.task])
+        connection.close()
+
+    @property
+    def producer(self) -> None:
+        """Keep no connection: Celery would wait on it for as long as the broker is down."""

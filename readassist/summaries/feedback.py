@@ -8,11 +8,29 @@ from django.conf import settings
 from predictors.errors import InputError
 from predictors.summaries import Feedback, review
 from predictors.text import Document, analyse
-from readassist.library.english import is_english
+from readassist.library.classifying import is_english
 from readassist.library.models import ArticleVersion
 from readassist.reading.models import Reading
+from readassist.runtime.jobs import Job
 from readassist.summaries.models import Summary
 from readassist.vocabulary.models import Item
+
+
+class ReviewSummary(Job):
+    """Give a summary its feedback. The key is its reading's id."""
+
+    @classmethod
+    def sweep(cls) -> None:
+        cls.ensure(Summary.objects.waiting().values_list("pk", flat=True))
+
+    def run(self) -> None:
+        for summary in Summary.objects.waiting().filter(pk=int(self.key)):
+            # The learner may send another meanwhile.
+            unchanged = Summary.objects.filter(pk=summary.pk, text=summary.text)
+            unchanged.update(feedback=feedback_on(summary))
+
+    def fail(self, problem: str) -> None:
+        Summary.objects.waiting().filter(pk=int(self.key)).update(feedback={})
 
 
 def looked_up(reading: Reading) -> list[str]:

@@ -5,12 +5,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from readassist.accounts.access import signed_in
-from readassist.filtering import page_of
+from readassist.forms import page_of
 from readassist.limits import rates
 from readassist.reading.models import Reading
-from readassist.runtime.queue import enqueue
-from readassist.summaries import tasks
-from readassist.summaries.feedback import looked_up
+from readassist.summaries.feedback import ReviewSummary, looked_up
 from readassist.summaries.forms import SummaryForm
 from readassist.summaries.models import Summary
 
@@ -33,7 +31,7 @@ def summarise(request: HttpRequest, reading_id: int) -> HttpResponse:
         rates.SUMMARIES.spend(reading.learner_id)
         fields = {"text": form.cleaned_data["text"], "feedback": None, "written_at": timezone.now()}
         summary, _ = Summary.objects.update_or_create(reading=reading, defaults=fields)
-        enqueue(tasks.review_waiting)
+        ReviewSummary.submit(reading.pk, reading.learner_id)
         form = SummaryForm(initial={"text": summary.text})
     context = {
         "reading": reading,

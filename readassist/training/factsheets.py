@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from predictors.lookup import LookupModel
-from readassist.scoring import versions
-from readassist.scoring.models import BUILT_IN, ModelVersion
+from readassist.annotations import model_versions
+from readassist.annotations.models import BUILT_IN, ModelVersion
 from readassist.training.models import Factsheet
 
 
@@ -30,7 +30,7 @@ def describe(
 def describe_built_in(**_: object) -> None:
     """This registers `frequency` too, so that there is always something to compare with."""
     for name in BUILT_IN:
-        describe(versions.built_in_version(name), versions.built_in_model(name))
+        describe(model_versions.built_in_version(name), model_versions.built_in_model(name))
 
 
 def can_judge_on_imports(version: ModelVersion, model: LookupModel) -> bool:

@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from predictors.errors import InputError
 from readassist.accounts.access import require_administrator, require_researcher
-from readassist.training import plots, starting
+from readassist.training import jobs, plots
 from readassist.training.activating import runnable
 from readassist.training.forms import CompareForm, SearchForm, TrainForm
 from readassist.training.model_views import models_page
@@ -44,7 +44,7 @@ def activate(request: HttpRequest, version_id: int) -> HttpResponse:
 
 def _start(request: HttpRequest, action: Action, **fields: object) -> HttpResponse:
     try:
-        return redirect("model-job", starting.start(action, **fields).pk)
+        return redirect("model-job", jobs.start(action, **fields).pk)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("models")

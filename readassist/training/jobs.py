@@ -1,81 +1,106 @@
-"""Running training jobs one at a time, each in a process of its own."""
+"""The training worker's jobs: starting them, running them, and starting them afresh."""
 
 import shutil
-import subprocess
-import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 
-from django.conf import settings
+from celery.schedules import crontab
 from django.db import transaction
 from django.db.models import Sum
 
+from predictors.errors import InputError
 from readassist.reading.models import Event
-from readassist.runtime.locks import advisory_lock
-from readassist.training.models import Action, ImportedReading, Status, TrainingJob
+from readassist.runtime.jobs import TRAINING, UPKEEP, Job
+from readassist.runtime.locks import lock_for_transaction
+from readassist.training.models import Action, ImportedReading, Status, TrainingJob, checkpoints
 
-TIME_LIMIT = timedelta(hours=6)
+MOST_WAITING = 3
 NEW_CLICKS_FOR_NIGHTLY = 200
 INTERRUPTED = "it was interrupted."
-_LEASE = "training"
 
 
-def checkpoints() -> Path:
-    return Path(settings.HOME) / "checkpoints"
+class Train(Job):
+    """Do what a `TrainingJob` asks for. That row is its record, and outlasts it."""
+
+    lane = TRAINING
+    time_limit = timedelta(hours=6)
+    most_attempts = 1
+    schedule = 60
+    runs_alone = True
+
+    _record: TrainingJob | None = None
+
+    @classmethod
+    def sweep(cls) -> None:
+        cls.ensure(TrainingJob.objects.waiting().values_list("pk", flat=True))
+        cls.fail_lost(TrainingJob.objects.running().values_list("pk", flat=True))
+
+    def run(self) -> None:
+        self._record = job = _begin(int(self.key))
+        if job:
+            _work_for(Action(job.action))(job)
+
+    def fail(self, problem: str) -> None:
+        if job := self._record or TrainingJob.objects.filter(pk=self.key).first():
+            state = self.progress_of(self.key)
+            job.fail(f"{state.problem}." if state and state.problem else problem or INTERRUPTED)
+
+    def clean_up(self) -> None:
+        shutil.rmtree(checkpoints() / "search", ignore_errors=True)
 
 
-def search_folder() -> Path:
-    return checkpoints() / "search"
+class RetrainNightly(Job):
+    lane = UPKEEP
+    schedule = crontab(hour=2, minute=30)
 
-
-def run(job_id: int, each_second: Callable[[], None] = lambda: None) -> None:
-    """Do a waiting job in a child process, which gives back its memory and can be timed out.
-
-    It is safe to call twice.
-    """
-    with advisory_lock(_LEASE, wait=True):
-        _fail_running()
-        # A restart puts the job back to waiting.
-        while job := _claim(job_id):
-            if job.restarts:
-                _clear_checkpoints()  # The stopped process may have written one more.
-            command = [sys.executable, "-m", "readassist", "run_training_job", str(job_id)]
-            # Checkpoints hold what was learned from the log, and the data folder may be open.
-            with subprocess.Popen([*command, str(job.attempt)], umask=0o077) as process:
-                try:
-                    cause = _watch(process, job, each_second)
-                finally:
-                    process.kill()
-            shutil.rmtree(search_folder(), ignore_errors=True)
-            job.fail(cause)
+    def run(self) -> None:
+        is_under_way = TrainingJob.objects.unfinished().filter(action=Action.RETRAIN).exists()
+        if not is_under_way and new_clicks() >= NEW_CLICKS_FOR_NIGHTLY:
+            Train.submit(TrainingJob.objects.create().pk)
 
 
 @transaction.atomic
-def _claim(job_id: int) -> TrainingJob | None:
-    if job := TrainingJob.objects.waiting().select_for_update().filter(pk=job_id).first():
-        job.status, job.attempt = Status.RUNNING, job.restarts
-        job.save(update_fields=["status"])
+def start(action: Action, **fields: object) -> TrainingJob:
+    """Queue a job from the models page and return it, or the same one if that is under way."""
+    lock_for_transaction("jobs")
+    alike = TrainingJob.objects.unfinished().filter(action=action)
+    if same := alike.filter(**fields).first():
+        return same
+    # Researchers' jobs never keep an administrator from asking.
+    if action == Action.ACTIVATE and alike.exists():
+        raise InputError("Another activation is under way. Wait for it, or cancel it.")
+    if action != Action.ACTIVATE and TrainingJob.objects.waiting().count() >= MOST_WAITING:
+        raise InputError(f"{MOST_WAITING} jobs are waiting already. Wait for one, or cancel it.")
+    job = TrainingJob.objects.create(action=action, **fields)
+    Train.submit(job.pk)
     return job
 
 
-def _watch(
-    process: "subprocess.Popen[bytes]", job: TrainingJob, each_second: Callable[[], None]
-) -> str:
-    """Wait for the process, the time limit or a cancellation, and say which it was."""
-    deadline = time.monotonic() + TIME_LIMIT.total_seconds()
-    while TrainingJob.objects.running().filter(pk=job.pk).exists():
-        each_second()
-        with suppress(subprocess.TimeoutExpired):
-            code = process.wait(timeout=1)
-            if code < 0 or code > 128:
-                return INTERRUPTED
-            return f"its process ended with status {code}. The worker's output has the details."
-        if time.monotonic() > deadline:
-            return f"it ran past the limit of {TIME_LIMIT}."
-    return INTERRUPTED
+@transaction.atomic
+def _begin(job_id: int) -> TrainingJob | None:
+    job = TrainingJob.objects.unfinished().select_for_update().filter(pk=job_id).first()
+    if job is None:
+        return None
+    if job.has_gone_live:
+        job.fail(INTERRUPTED)
+        return None
+    if job.restarts:
+        _clear_checkpoints()  # The stopped process may have written one more.
+    job.status, job.attempt = Status.RUNNING, job.restarts
+    job.save(update_fields=["status"])
+    return job
+
+
+def _work_for(action: Action) -> Callable[[TrainingJob], None]:
+    # Imported here, since only the job's own process needs them.
+    from readassist.training import activating, measuring, retraining
+
+    others = {
+        Action.MEASURE: measuring.measure,
+        Action.COMPARE: measuring.compare,
+        Action.ACTIVATE: activating.activate,
+    }
+    return others.get(action, retraining.retrain)
 
 
 @transaction.atomic
@@ -93,23 +118,13 @@ def restart_running() -> None:
         job.status, job.restarts = Status.QUEUED, job.restarts + 1
         job.result, job.metrics, job.steps_done = {}, {}, 0
         job.save(update_fields=["status", "restarts", "result", "metrics", "steps_done"])
+        Train.cancel(job.pk)
+        Train.submit(job.pk)
     _clear_checkpoints()
 
 
 def _clear_checkpoints() -> None:
     shutil.rmtree(checkpoints(), ignore_errors=True)
-
-
-def fail_abandoned(**_: object) -> None:
-    with advisory_lock(_LEASE, wait=False) as nobody_is_training:
-        if nobody_is_training:
-            _fail_running()
-
-
-def _fail_running() -> None:
-    """Whoever holds the lease knows that a job still marked as running has lost its worker."""
-    for job in TrainingJob.objects.running():
-        job.fail(INTERRUPTED)
 
 
 def new_clicks() -> int:

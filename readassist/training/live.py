@@ -14,10 +14,10 @@ from predictors.corpora.dlu import IGNORED
 from predictors.evaluation.breakdown import FEWEST_LEARNERS, figures
 from predictors.lookup.history import without_repeats
 from predictors.lookup.logistic import logit, sigmoid
+from readassist.annotations.models import unpack
+from readassist.annotations.scores import Served
 from readassist.reading.evidence import observation
 from readassist.reading.models import Reading
-from readassist.scoring.models import unpack
-from readassist.scoring.serving import Served
 from readassist.training.snapshot import settled_readings
 
 # For each unit: its days, and how many weeks are shown.

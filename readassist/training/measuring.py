@@ -10,8 +10,8 @@ from predictors.evaluation.promotion import (
     shortage,
 )
 from predictors.lookup import LookupModel
-from readassist.scoring.models import ModelVersion
-from readassist.training import factsheets, rollout
+from readassist.annotations.models import ModelVersion
+from readassist.training import activating, factsheets
 from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import Snapshot, take_snapshot
 
@@ -20,7 +20,7 @@ _STEPS = 3
 
 def measure(job: TrainingJob) -> None:
     assert job.version
-    model = rollout.tried_out(job.version)
+    model = activating.tried_out(job.version)
     factsheets.describe(job.version, model)
     if unseen := _unseen_by(job, {job.version: model}):
         measured = break_down(model, unseen.held_back, unseen.history)
@@ -32,7 +32,7 @@ def measure(job: TrainingJob) -> None:
 
 def compare(job: TrainingJob) -> None:
     assert job.version and job.rival
-    first, second = rollout.tried_out(job.version), rollout.tried_out(job.rival)
+    first, second = activating.tried_out(job.version), activating.tried_out(job.rival)
     if unseen := _unseen_by(job, {job.version: first, job.rival: second}):
         comparison = paired_comparison(first, second, unseen.held_back, unseen.history)
         better = job.version if comparison["gain"] > 0 else job.rival

@@ -1,4 +1,4 @@
-"""The models page, and a page for each version."""
+"""The Site page, the models page, and a page for each version."""
 
 from django import forms
 from django.contrib import messages
@@ -8,9 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from readassist.accounts.access import require_administrator, require_researcher
-from readassist.scoring import scorer
-from readassist.scoring.models import ModelVersion
-from readassist.scoring.serving import served
+from readassist.accounts.models import User
+from readassist.annotations import scoring, toolkit
+from readassist.annotations.models import ChosenModel, ModelVersion
+from readassist.annotations.pipeline import pending
+from readassist.annotations.scores import served
+from readassist.dictionary.models import GlossSet
+from readassist.library.models import Article
+from readassist.reading.models import Event, Reading
 from readassist.training import activating, jobs, live, plots
 from readassist.training.forms import NO_OPTUNA, CompareForm, SearchForm, TrainForm, can_search
 from readassist.training.models import Factsheet, TrainingJob
@@ -36,7 +41,7 @@ def models_page(request: HttpRequest, **refused: forms.Form) -> HttpResponse:
     context: dict[str, object] = {
         "active": active,
         "previous": activating.runnable().previously_active().first(),
-        "unscored": scorer.unscored(active).count() if active else 0,
+        "unscored": scoring.unscored(active).count() if active else 0,
         "page": page,
         "unfinished": all_jobs.unfinished().order_by("pk"),
         "finished": all_jobs.exclude(finished_at=None)[:FINISHED_JOBS_SHOWN],
@@ -97,3 +102,27 @@ def roll_back(request: HttpRequest, version_id: int) -> HttpResponse:
             request, f"Nothing changed: version {version_id} is not active, or was the first."
         )
     return redirect("models")
+
+
+@require_safe
+def overview(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    active = ModelVersion.objects.filter(is_active=True).first()
+    unglossed = User.objects.exclude(l1__in=["", "en"]).exclude(
+        l1__in=GlossSet.objects.values("pk")
+    )
+    context = {
+        "counts": {
+            "accounts": User.objects.count(),
+            "public articles": Article.objects.visible_to(None).on_shelf().count(),
+            "readings": Reading.objects.count(),
+            "look-ups": Event.objects.lookups().count(),
+        },
+        "active": active,
+        "unscored": scoring.unscored(active).count() if active else 0,
+        "chosen": ChosenModel.objects.order_by("task"),
+        "unprepared": pending(toolkit.recipe_of(toolkit.wanted_sources())).count(),
+        "glosses": GlossSet.objects.order_by("language"),
+        "unglossed": unglossed.order_by("l1").values_list("l1", flat=True).distinct(),
+    }
+    return render(request, "training/overview.html", context)

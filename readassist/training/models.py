@@ -1,12 +1,21 @@
+from pathlib import Path
+
+from django.conf import settings
 from django.db import models, transaction
 from django.db.models import F, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
-from readassist.scoring.models import ModelVersion
+from readassist.annotations.models import ModelVersion
+from readassist.runtime.models import JobState
 
 DEFAULT_KIND = "contextual"
 FOLDER_OPTIONS = ("norms", "init_from")
+
+
+def checkpoints() -> Path:
+    """Return the folder from which an interrupted training goes on."""
+    return Path(settings.HOME) / "checkpoints"
 
 
 class Dataset(models.Model):
@@ -143,6 +152,8 @@ class TrainingJob(models.Model):
             self.say(last_line)
             self.status, self.finished_at = status, timezone.now()
             self.save(update_fields=["status", "finished_at"])
+            # This also stops its process, if that is still running.
+            JobState.objects.filter(kind="Train", key=str(self.pk)).delete()
 
     @transaction.atomic
     def fail(self, cause: str) -> None:

@@ -15,10 +15,17 @@ from predictors.evaluation.report import summarise
 from predictors.learning.folders import MANIFEST
 from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train_model
 from predictors.lookup.provenance import Provenance, parent_folder
-from readassist.scoring import versions
-from readassist.scoring.models import ModelVersion
-from readassist.training import factsheets, jobs, rollout, searching
-from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Action, Status, TrainingJob
+from readassist.annotations import model_versions
+from readassist.annotations.models import ModelVersion
+from readassist.training import activating, factsheets, searching
+from readassist.training.models import (
+    DEFAULT_KIND,
+    FOLDER_OPTIONS,
+    Action,
+    Status,
+    TrainingJob,
+    checkpoints,
+)
 from readassist.training.snapshot import Snapshot, take_snapshot
 
 MIN_TRAINING_CLICKS = 100
@@ -27,7 +34,7 @@ MIN_TRAINING_CLICKS = 100
 def retrain(job: TrainingJob) -> None:
     steps = job.trials + 4
     job.advance(0, steps)
-    active = versions.active_version()
+    active = model_versions.active_version()
     incumbent = _active_model(active)
     rivals = {f"the active model, {active}": incumbent}
     if active.built_in != "frequency":
@@ -60,13 +67,13 @@ def retrain(job: TrainingJob) -> None:
         _promote(job, candidate, snapshot, active)
     else:
         if job.keep and (version := _store(job, candidate, snapshot)):
-            job.say(f"Kept the candidate as {version}. {versions.how_to_activate(version)}")
+            job.say(f"Kept the candidate as {version}. {model_versions.how_to_activate(version)}")
         job.finish(Status.REJECTED, f"No clear winner, so {active} stays active.")
 
 
 def _active_model(active: ModelVersion) -> LookupModel:
     try:
-        return rollout.tried_out(active)
+        return activating.tried_out(active)
     except InputError as error:
         raise InputError(
             f"a candidate must be judged against the active model, {active}, which does not run. "
@@ -123,7 +130,7 @@ def _ends_for_want_of_data(job: TrainingJob, snapshot: Snapshot) -> bool:
 
 
 def _train(job: TrainingJob, snapshot: Snapshot, found: dict[str, float]) -> LookupModel:
-    options: dict[str, Any] = {"checkpoints": jobs.checkpoints(), "progress": job.say}
+    options: dict[str, Any] = {"checkpoints": checkpoints(), "progress": job.say}
     options |= {k: Path(v) if k in FOLDER_OPTIONS else v for k, v in job.options.items()}
     if found:
         options["settings"] = found
@@ -165,7 +172,7 @@ def _store(job: TrainingJob, candidate: LookupModel, snapshot: Snapshot) -> Mode
     with transaction.atomic():
         if not job.lock_if_unfinished():
             return None
-        job.version = version = versions.store(candidate, cutoff)
+        job.version = version = model_versions.store(candidate, cutoff)
         job.save(update_fields=["version"])
         factsheets.describe(version, candidate, measured, trained_here=_parent(job) is None)
     return version
@@ -185,14 +192,14 @@ def _promote(
 ) -> None:
     if (version := _store(job, candidate, snapshot)) is None:
         return
-    rollout.score_articles_in_use(version, job.say)
+    activating.score_articles_in_use(version, job.say)
     with transaction.atomic():
         if not job.lock_if_unfinished():
             return
-        if not versions.activate(version, instead_of=rival):
+        if not model_versions.activate(version, instead_of=rival):
             job.finish(Status.REJECTED, f"{rival} was replaced meanwhile, so nothing changed.")
             return
         job.promoted = version
         job.save(update_fields=["promoted"])
-    rollout.score_the_rest(version, job.say)
+    activating.score_the_rest(version, job.say)
     job.finish(Status.PROMOTED, f"Promoted {version}, and rescored the library.")

@@ -10,8 +10,7 @@ from predictors.evaluation.promotion import MIN_POSITIVES
 from predictors.evaluation.recipes import Recipe
 from predictors.evaluation.search import best_trial, format_settings, search
 from predictors.evaluation.spaces import Range, Space
-from readassist.training import jobs
-from readassist.training.models import Status, TrainingJob
+from readassist.training.models import Status, TrainingJob, checkpoints
 
 _FINE_TUNING = {"epochs": Range(1, 4), "learning_rate": Range(1e-5, 5e-4, log=True)}
 SPACES: dict[str, Space] = {
@@ -59,7 +58,7 @@ def best_settings(job: TrainingJob, train: Sequence[Record], steps: int) -> dict
             job.advance(begun, steps)
         job.say(line)
 
-    folder = jobs.search_folder()
+    folder = checkpoints() / "search"
     shutil.rmtree(folder, ignore_errors=True)  # A worker that was killed leaves one.
     trials = search(
         Recipe(job.kind), SPACES[job.kind], fitting, tuning, folder, job.trials, progress

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from readassist.training import job_views, model_views, views
+from readassist.training import job_views, model_views
 from readassist.training.models import Action
 
 models = [
@@ -18,6 +18,6 @@ models = [
 ]
 
 urlpatterns = [
-    path("site/", views.overview, name="site"),
+    path("site/", model_views.overview, name="site"),
     path("research/models/", include(models)),
 ]

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from html import escape
 
-from readassist.dictionary.parts_of_speech import NAMES
+from readassist.dictionary.entries import NAMES
 from readassist.vocabulary.gaps import Gap
 from readassist.vocabulary.models import Item
 from readassist.vocabulary.templatetags.vocabulary import in_bold

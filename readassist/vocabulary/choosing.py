@@ -1,14 +1,20 @@
-"""What a look-up adds to a vocabulary: which meaning, in which sentence."""
+"""Choosing which meaning of a word is saved, and changing it afterwards."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db import transaction
+
 from predictors.lookup.history import lemma_key
 from predictors.text import Document, Span, Token
-from readassist.aids.models import sense_number
-from readassist.dictionary.entries import Entry, Explanation, Sense
+from readassist.accounts.models import User
+from readassist.annotations.models import sense_number
+from readassist.dictionary.define import entries_for
+from readassist.dictionary.entries import Entry, Explanation, Sense, entries_for_children
+from readassist.dictionary.glosses import with_glosses
 from readassist.dictionary.offence import has_rude_word
 from readassist.vocabulary.gaps import Gap
+from readassist.vocabulary.models import Item
 from readassist.vocabulary.word_lists import LONGEST_WORD
 
 _REACH = 18
@@ -99,3 +105,36 @@ def quoted(sentence: Span, pieces: Sequence[Sequence[Token]]) -> Gap:
     offset = sentence.characters[0] - len(before)
     marks = [at - offset for piece in pieces for at in (piece[0].start, piece[-1].end)]
     return Gap(before + sentence.text + after, marks)
+
+
+def meanings_for(lemma: str, pos: str, learner: User) -> list[Meaning]:
+    """The likeliest first, and then the polite ones, of this part of speech if it has any."""
+    entries = entries_for(lemma, pos)
+    if not learner.is_adult:
+        entries = list(entries_for_children(entries))
+    entries = [entry for entry in entries if entry.pos == pos] or entries
+    if not entries:
+        return []
+    word = Explanation(lemma, lemma, pos, phrases=tuple(entries))
+    glossed = with_glosses(word, learner.l1).phrases
+    first, *others = (meaning_of(entry, sense) for entry in glossed for sense in entry.senses)
+    return [first, *(meaning for meaning in others if not meaning.is_offensive)]
+
+
+@transaction.atomic
+def change_meaning(item: Item, meaning: Meaning) -> Item:
+    """Where the learner already has that meaning, the two become one."""
+    alike = Item.objects.filter(
+        learner=item.learner_id, lemma=meaning.lemma, pos=meaning.pos, sense=meaning.sense
+    )
+    if item.gloss and not item.definition:  # The learner's own translation.
+        meaning = meaning._replace(gloss=item.gloss)
+    if (other := alike.first()) is None:
+        Item.objects.filter(pk=item.pk).update(**meaning._asdict())
+        return item
+    if other != item:
+        item.meetings.update(item=other)
+        other.note = "\n".join(filter(None, dict.fromkeys([other.note, item.note])))
+        other.save(update_fields=["note"])
+        item.delete()
+    return other

@@ -1,18 +1,16 @@
 """Putting look-ups into the learner's vocabulary."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import connection
 
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
 from readassist.library.models import ArticleVersion, document_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.panel import word_at
-from readassist.vocabulary.choosing import choose
-from readassist.vocabulary.editing import change_meaning
-from readassist.vocabulary.models import Item, Meeting, Uncollected
+from readassist.vocabulary.choosing import change_meaning, choose
+from readassist.vocabulary.models import Item, Meeting
 
 # Plain SQL keeps a click's work here to one round trip. A span that was met before keeps its item,
 # which the learner may have given another sense. A look-up in a later reading means that the word
@@ -55,6 +53,7 @@ class Collected(NamedTuple):
 
 
 def collect(reading: Reading, event: Event, word: Explanation) -> Collected | None:
+    """Save a looked-up word in the sense shown, with its sentence, if it is one to learn."""
     if (choice := choose(document_of(reading.version_id), event.span, word)) is None:
         return None
     values = {
@@ -78,8 +77,8 @@ def follow_mark(event: Event, **_: object) -> None:
     ).update(is_known=event.kind == Kind.KNOWN, changed_at=event.at)
 
 
-def follow_senses(version: ArticleVersion, **_: object) -> None:
-    """A word that was looked up before its senses were ranked got the commonest. Mend that."""
+def follow_senses(version: ArticleVersion) -> None:
+    """Correct the saved words that were looked up before the senses were ranked."""
     unreviewed = Meeting.objects.filter(reading__version=version, item__reviewed_at=None)
     for meeting in unreviewed.order_by("pk"):
         reading = Reading.objects.with_aids().defer("scores").get(pk=meeting.reading_id or 0)
@@ -94,15 +93,3 @@ def follow_senses(version: ArticleVersion, **_: object) -> None:
         else:
             meeting.delete()
             collect(reading, event, word)
-
-
-def collect_earlier_lookups(say: Callable[[str], None], **_: object) -> None:
-    waiting = list(Uncollected.objects.order_by("pk").values_list("pk", flat=True))
-    if waiting:
-        say(f"Collecting the words of {len(waiting):,} earlier readings.")
-    for reading_id in waiting:
-        reading = Reading.objects.with_aids().defer("scores").get(pk=reading_id)
-        with transaction.atomic():
-            for event in Event.objects.lookups().filter(reading=reading).order_by("at"):
-                collect(reading, event, word_at(reading, event.span))
-            Uncollected.objects.filter(pk=reading_id).delete()

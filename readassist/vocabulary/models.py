@@ -153,10 +153,16 @@ class Review(models.Model):
         return f"review {self.number} of item {self.item_id}"
 
 
-class Uncollected(models.Model):
-    """A reading that was stored without meetings. The site's next start collects its look-ups."""
+class WordImport(models.Model):
+    """A word list on its way in, and for a day afterwards what came of it."""
 
-    reading = models.OneToOneField(Reading, models.CASCADE, primary_key=True)
+    learner = models.ForeignKey(User, models.CASCADE, related_name="word_imports")
+    # The cells of each `word_lists.Row`, until they are added.
+    rows = models.JSONField()
+    unused_columns = ArrayField(models.TextField())
+    # The fields of `transfer.Imported`. Null while it waits, and empty if it failed.
+    result = models.JSONField(null=True)
+    at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"reading {self.reading_id}"
+        return f"word list {self.pk}"

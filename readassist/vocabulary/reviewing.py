@@ -8,7 +8,7 @@ from django.db import transaction
 from fsrs import Rating
 
 from readassist.accounts.models import User
-from readassist.aids.serving import Usage, examples_of
+from readassist.annotations.aids import Usage, examples_of
 from readassist.reading.predicting import lookup_curve
 from readassist.vocabulary import gaps, scheduling
 from readassist.vocabulary.gaps import Gap

@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
+from django.utils import timezone
 
 from predictors.lookup.history import lemma_key
 from readassist.accounts.models import User
+from readassist.dictionary.entries import NAMES, tag_named
 from readassist.dictionary.offence import has_rude_word
-from readassist.dictionary.parts_of_speech import NAMES, tag_named
 from readassist.dictionary.spelling import fold
-from readassist.vocabulary.choosing import Meaning, bare_meaning
-from readassist.vocabulary.editing import meanings_for
+from readassist.runtime.jobs import Job
+from readassist.vocabulary.choosing import Meaning, bare_meaning, meanings_for
 from readassist.vocabulary.gaps import Gap, find_gap
-from readassist.vocabulary.models import Item, ItemQuerySet, Meeting
+from readassist.vocabulary.models import Item, ItemQuerySet, Meeting, WordImport
 from readassist.vocabulary.word_lists import Row
 
 _SIGNS = {"to": "VERB", "a": "NOUN", "an": "NOUN", "the": "NOUN"}
 _YES = frozenset({"yes", "y", "true", "1", "x"})
+# Further translations of one sense are left out once it has this many characters of them.
+_ENOUGH_TRANSLATIONS = 200
+KEPT_FOR = timedelta(days=1)
 
 
 class Imported(NamedTuple):
@@ -51,18 +56,47 @@ def as_row(item: Item, gap: Gap) -> Row:
     )
 
 
-@transaction.atomic
-def import_rows(learner: User, rows: Sequence[Row]) -> Imported:
-    """An item that is already there only gains the note or translation that it lacks."""
+class ImportWords(Job):
+    """Add the rows of a learner's list to their words."""
+
+    time_limit = timedelta(minutes=30)
+
+    @classmethod
+    def sweep(cls) -> None:
+        WordImport.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+        cls.ensure(WordImport.objects.filter(result__isnull=True).values_list("pk", flat=True))
+
+    def run(self) -> None:
+        for upload in self._waiting():
+            rows = [Row(*cells) for cells in upload.rows]
+            meanings = []
+            for done, row in enumerate(rows):
+                self.report(done, len(rows))
+                meanings.append(_meaning(row, upload.learner))
+            with transaction.atomic():
+                result = _save(upload.learner, rows, meanings)
+                self._waiting().update(rows=[], result=result._asdict())
+
+    def fail(self, problem: str) -> None:
+        self._waiting().update(rows=[], result={})
+
+    def _waiting(self) -> QuerySet[WordImport]:
+        return WordImport.objects.filter(pk=self.key, result__isnull=True)
+
+
+def _save(learner: User, rows: Sequence[Row], meanings: Sequence[Meaning | None]) -> Imported:
+    """Add the new items. One that is already there only gains a note or translation it lacks."""
+    # Looking the words up is over by now, so the learner's own clicks wait only for these writes.
     User.objects.select_for_update(no_key=True).get(pk=learner.pk)
     have = {_identity(item): item for item in learner.items.all()}
     new: list[Item] = []
-    meetings, not_found = [], []
-    for row in rows:
-        if (meaning := _meaning(row, learner)) is None:
+    meetings, not_found, changed = [], [], set()
+    for row, meaning in zip(rows, meanings, strict=True):
+        if meaning is None:
             not_found.append(row.word)
         elif item := have.get(_identity(meaning)):
-            _fill_in(item, row)
+            if _fill_in(item, row) and item.pk:
+                changed.add(item)
         else:
             item = have[_identity(meaning)] = Item(
                 learner=learner,
@@ -75,6 +109,7 @@ def import_rows(learner: User, rows: Sequence[Row]) -> Imported:
             gap = find_gap(row.sentence, row.form or row.word)
             if gap and not has_rude_word(gap.text):
                 meetings.append(Meeting(item=item, text=gap.text, marks=gap.marks))
+    Item.objects.bulk_update(changed, ["note", "gloss"], batch_size=500)
     Item.objects.bulk_create(new, batch_size=500)
     Meeting.objects.bulk_create(meetings, batch_size=500)
     return Imported(len(new), len(rows) - len(new) - len(not_found), not_found)
@@ -126,12 +161,11 @@ def _words_in(translation: str) -> set[str]:
     return {word.strip() for word in re.split("[,;/،、]", fold(translation))} - {""}
 
 
-def _fill_in(item: Item, row: Row) -> None:
-    """Two rows may give one sense two translations."""
-    has_it = _words_in(row.translation) <= _words_in(item.gloss)
-    gloss = item.gloss if has_it else ", ".join(filter(None, [item.gloss, row.translation]))
-    filled = item.note or row.note, gloss
-    if filled != (item.note, item.gloss):
-        item.note, item.gloss = filled
-        if item.pk:
-            item.save(update_fields=["note", "gloss"])
+def _fill_in(item: Item, row: Row) -> bool:
+    """Give an item the row's note and translation, and say whether it gained anything."""
+    before = item.note, item.gloss
+    item.note = item.note or row.note
+    has_room = len(item.gloss) < _ENOUGH_TRANSLATIONS
+    if has_room and not _words_in(row.translation) <= _words_in(item.gloss):
+        item.gloss = ", ".join(filter(None, [item.gloss, row.translation]))
+    return before != (item.note, item.gloss)

@@ -4,10 +4,13 @@ from readassist.vocabulary.views import files, item, review, words
 
 urlpatterns = [
     path("readings/<int:reading_id>/", words.finished, name="finished"),
+    path("readings/<int:reading_id>/lookup", item.look_up, name="look-up"),
+    path("progress/", words.progress, name="progress"),
     path("words/", words.word_list, name="words"),
     path("words/words.csv", files.export_csv, name="words-csv"),
     path("words/words.apkg", files.export_anki, name="words-anki"),
     path("words/files/", files.import_list, name="word-files"),
+    path("words/files/<int:import_id>/", files.show_import, name="word-import"),
     path("words/<int:item_id>/", item.show, name="word"),
     path("words/<int:item_id>/around", item.around, name="word-around"),
     path("words/<int:item_id>/together", item.together, name="word-together"),

@@ -12,7 +12,7 @@ from predictors.errors import InputError
 from predictors.text.cleaning import clean_characters
 from readassist import spreadsheets
 from readassist.accounts.languages import language_choices
-from readassist.dictionary.parts_of_speech import tag_named
+from readassist.dictionary.entries import tag_named
 from readassist.library.importers.headers import SEPARATORS, possible_headers
 
 MOST_BYTES, MOST_ROWS = 5 * 2**20, 10_000

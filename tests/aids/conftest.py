@@ -1,6 +1,6 @@
 import pytest
 
-from readassist.aids import tasks, toolkit
+from readassist.annotations import toolkit
 from tests.dictionary.fixtures import load_words
 from tests.support.log import make_article
 
@@ -8,8 +8,6 @@ from tests.support.log import make_article
 @pytest.fixture(autouse=True)
 def fresh_worker(monkeypatch):
     monkeypatch.setattr(toolkit, "_failures", {})
-    monkeypatch.setattr(tasks, "_failed", set())
-    monkeypatch.setattr(tasks, "SWEEP_SECONDS", 600)
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ from predictors.lexicon.modifiers import is_foreign_to
 from predictors.lexicon.nearness import meanings
 from predictors.lexicon.word_forms import Form
 from predictors.text import Span, analyse
-from readassist.aids.distractors import distractors
-from readassist.aids.options import option, stock
+from readassist.annotations.distractors import distractors, option, stock
 from readassist.dictionary.pronunciation import ipa
 
 NEWS = (

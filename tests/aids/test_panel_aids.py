@@ -3,9 +3,9 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
-from readassist.aids.models import Example
-from readassist.aids.tasks import prepare_pending
+from readassist.annotations.models import Example
 from readassist.library.adding import save_version
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, Reader, make_article, make_user, signed_in
 
 OWN = f"The drought was very bad for farmers, whose fields had no water. {BODY}"
@@ -27,7 +27,7 @@ def test_the_panel_opens_on_the_sense_of_the_sentence_once_the_worker_has_run(li
     [article] = library(Story="Move the cursor on the computer screen with the mouse.")
     reader = Reader(learner, article)
     before = reader.click("mouse").text
-    prepare_pending()
+    run_jobs("PrepareArticle")
     after = reader.click("mouse").text
     assert before.index("small rodents") < before.index("electronic device")
     assert after.index("electronic device") < after.index("small rodents")
@@ -48,7 +48,7 @@ def test_the_three_best_examples_come_from_other_articles(library, settings, enc
         "Again": f"{HELPFUL[0]} It was sad.",
     }
     own, *_ = library(Own=OWN, **unfit, **{f"Story {n}": text for n, text in enumerate(HELPFUL)})
-    prepare_pending()
+    run_jobs("PrepareArticle")
     scores = dict(Example.objects.filter(lemma="drought").values_list("text", "score"))
     assert set(scores) - {OWN.partition(" Officials")[0]} == set(HELPFUL)
     panel = Reader(make_user("cy", cefr_self="C1"), own).click("drought")
@@ -59,7 +59,7 @@ def test_the_three_best_examples_come_from_other_articles(library, settings, enc
 
 def test_the_sentence_being_read_is_no_example_of_itself(library):
     own, *_ = library(Own=f"{HELPFUL[2]} {BODY}", Copy=HELPFUL[2], Other=HELPFUL[1])
-    prepare_pending()
+    run_jobs("PrepareArticle")
     assert examples(Reader(make_user("cy", cefr_self="C1"), own).click("drought")) == [HELPFUL[1]]
 
 
@@ -67,7 +67,7 @@ def test_an_example_is_made_of_words_that_this_learner_knows(library):
     own, *_ = library(
         Own=OWN, Easy=HELPFUL[2], Middling=HELPFUL[0].replace("dried", "depleted"), Hard=OBSCURE
     )
-    prepare_pending()
+    run_jobs("PrepareArticle")
     assert Example.objects.filter(lemma="drought", text=OBSCURE).exists()
     beginner, expert = (
         examples(Reader(make_user(level, cefr_self=level), own).click("drought"))
@@ -82,7 +82,7 @@ def test_an_example_comes_only_from_text_that_the_learner_may_read_now(library):
     own, archived, edited = library(Own=OWN, Archived=HELPFUL[0], Edited=HELPFUL[1])
     owner, stranger = (make_user(name, cefr_self="C1") for name in ("owner", "stranger"))
     make_article("Diary", HELPFUL[3], private_to=owner)
-    prepare_pending()
+    run_jobs("PrepareArticle")
     archived.is_archived = True
     archived.save()
     save_version(edited, "Nothing is left of it.", starts_with_title=True)
@@ -98,7 +98,7 @@ def test_an_example_in_another_sense_is_left_out(library):
         Machine="The workers used a huge crane to lift and move heavy boxes onto the ship.",
         Bird="The crane is a tall bird with long legs that catches fish in wet marshes.",
     )
-    prepare_pending()
+    run_jobs("PrepareArticle")
     assert Example.objects.filter(lemma="crane").count() == 3
     [shown] = examples(Reader(make_user("cy", cefr_self="C2"), own).click("crane"))
     assert shown.startswith("The workers")
@@ -113,14 +113,14 @@ def test_words_and_articles_are_rated_at_once_and_phrases_by_the_worker(library,
     assert '<span class="tag">very hard</span></h2>' in reader.click("despondent").text
     assert 'class="tag"' not in reader.click("Lagos").text
     assert "phrase</span> </h3>" in reader.click("rate").text
-    prepare_pending()
+    run_jobs("PrepareArticle")
     assert re.search(r'phrase</span> <span class="tag">(easy|medium)', reader.click("rate").text)
 
 
 def test_rude_senses_are_folded_away_and_rude_sentences_are_no_examples(library):
     rude = HELPFUL[0].replace("the drought", "the fucking drought")
     own, other = library(Own=f"The boy saw the black water. {OWN}", Rude=rude)
-    prepare_pending()
+    run_jobs("PrepareArticle")
     reader = Reader(make_user("cy", cefr_self="C2"), own)
     polite, _, folded = reader.click("boy").text.partition("1 rude or sexual meaning")
     assert "slur" not in polite

@@ -6,10 +6,11 @@ from django.core.management import CommandError
 
 from predictors.contexts import attention
 from predictors.errors import EncoderUnavailable
-from readassist.aids import tasks, toolkit
-from readassist.aids.models import Aids, ChosenModel
-from readassist.aids.preparing import pending
+from readassist.annotations import pipeline, toolkit
+from readassist.annotations.models import Aids, ChosenModel
+from readassist.annotations.pipeline import pending
 from tests.predictors.made_up import write_complex
+from tests.support.jobs import run_jobs
 from tests.support.log import Reader, make_article, make_user, signed_in
 
 
@@ -35,9 +36,9 @@ def test_opened_articles_come_first_and_then_the_newest(learner):
 def test_a_second_sweep_changes_nothing(article, without_encoder):
     page = signed_in(make_user("boss", role="administrator"))
     assert "1 text is waiting" in page.get("/site/").text
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     made = Aids.objects.get().pk
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     assert Aids.objects.get().pk == made
     assert "Every text is ready" in page.get("/site/").text
 
@@ -45,7 +46,7 @@ def test_a_second_sweep_changes_nothing(article, without_encoder):
 def test_an_article_stored_without_aids_can_be_read_and_gets_them(reader, without_encoder):
     Aids.objects.all().delete()
     assert 'class="tag"' not in reader.click("boon").text
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     assert 'class="tag"' in reader.click("boon").text
 
 
@@ -53,33 +54,33 @@ def test_a_light_model_stands_in_until_the_encoder_can_be_had(article, monkeypat
     def unreachable(folder):
         raise EncoderUnavailable("There is no connection.")
 
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     complete = Aids.objects.get().pk
     make_article("Later", "The drought killed the crops.")
     with monkeypatch.context() as patch:
         patch.setattr(toolkit, "_loaded", {})
         broken = attention.KIND._replace(read=unreachable)
         patch.setitem(toolkit.TASKS["contexts"].kinds, "attention", broken)
-        tasks.prepare_pending()
-        tasks.prepare_pending()
+        run_jobs("PrepareArticle")
+        run_jobs("PrepareArticle")
     assert caplog.messages == ["The light contexts model stands in. There is no connection."]
     assert not Aids.objects.filter(recipe="").exists()
     assert waiting() == ["Later"]
     monkeypatch.setattr(toolkit, "RETRY_SECONDS", 0)
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     assert waiting() == []
     assert Aids.objects.filter(pk=complete).exists()
 
 
 def test_an_article_that_fails_holds_up_no_other(article, without_encoder, monkeypatch, caplog):
-    newest, prepare = make_article("Newest", "It breaks."), tasks.prepare
+    newest, prepare = make_article("Newest", "It breaks."), pipeline.prepare
     monkeypatch.setattr(
-        tasks, "prepare", lambda v, models: 1 / 0 if v.article == newest else prepare(v, models)
+        pipeline, "prepare", lambda v, models: 1 / 0 if v.article == newest else prepare(v, models)
     )
-    tasks.prepare_pending()
-    tasks.prepare_pending()
+    run_jobs("PrepareArticle")
+    run_jobs("PrepareArticle")
     assert waiting() == ["Newest"]
-    assert caplog.messages == [f"Cannot prepare article {newest.pk}"]
+    assert caplog.messages == [f"The job PrepareArticle {newest.current_version_id} failed"]
 
 
 def test_an_operator_activates_a_fine_tuned_model_and_goes_back(
@@ -96,7 +97,7 @@ def test_an_operator_activates_a_fine_tuned_model_and_goes_back(
     def difficulty_with(model):
         with django_capture_on_commit_callbacks(execute=True):
             command("activate_aid", "complexity", model)
-        tasks.prepare_pending()
+        run_jobs("PrepareArticle")
         return Aids.objects.get().difficulty
 
     shipped = difficulty_with("default")
@@ -106,3 +107,11 @@ def test_an_operator_activates_a_fine_tuned_model_and_goes_back(
     folder = ChosenModel.objects.get(kind="deepblue").folder
     assert difficulty_with("default") == shipped
     assert not default_storage.exists(folder)
+
+
+def test_an_article_that_someone_opens_goes_before_the_queued_backlog(learner, without_encoder):
+    old = make_article("Old", "It is old.", published=date(2001, 1, 1))
+    make_article("New", "It is new.")
+    pipeline.PrepareArticle.sweep()
+    Reader(learner, old)
+    assert pipeline.PrepareArticle.states().in_turn()[0].key == str(old.current_version_id)

@@ -9,10 +9,10 @@ from predictors.lexicon import network
 from predictors.lexicon.families import are_one_family
 from predictors.lexicon.frequency import zipf
 from predictors.text import analyse
-from readassist.aids.synonyms import easier_synonyms, sense_name, table
+from readassist.annotations.synonyms import easier_synonyms, sense_name, table
+from readassist.dictionary.define import entries_for
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
-from readassist.dictionary.headwords import entries_for
 from readassist.dictionary.offence import has_rude_word, is_offensive
 from readassist.dictionary.sources import written_rows
 from tests.dictionary.fixtures import load_words

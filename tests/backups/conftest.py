@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from readassist.backups import kept
-from readassist.backups.restoring import restore
+from readassist.operations.backups import retention
+from readassist.operations.backups.restoring import restore
 from readassist.runtime import database, locks
 from tests.backups.make_stored_site import STORED
 
@@ -11,7 +11,7 @@ from tests.backups.make_stored_site import STORED
 @pytest.fixture(autouse=True)
 def backups(monkeypatch, tmp_path):
     """The folder of automatic backups."""
-    monkeypatch.setenv(kept.VARIABLE, str(tmp_path / "kept"))
+    monkeypatch.setenv(retention.VARIABLE, str(tmp_path / "kept"))
     return tmp_path / "kept"
 
 

@@ -26,12 +26,13 @@ def add_models(scratch):
     from readassist.training.factsheets import describe_built_in
     from readassist.training.models import Status, TrainingJob
     from tests.predictors.made_up import write_complex
+    from tests.support.jobs import run_job
     from tests.support.simulation import write_simulated
 
     describe_built_in()
     call_command("import_dlu", write_simulated(scratch / "pool.jsonl", 60), dataset="simulated")
     job = TrainingJob.objects.create(kind="words", keep=True, status=Status.RUNNING)
-    call_command("run_training_job", job.pk)
+    run_job("Train", job.pk)
     job.refresh_from_db()
     call_command("activate_model", str(job.version_id))
     fit = ["fit", "complexity", "features", "--data", str(write_complex(scratch / "data", 30))]
@@ -43,9 +44,9 @@ def add_articles(scratch):
     from django.utils import timezone
 
     from readassist.dictionary.glosses import add_glosses
-    from readassist.gathering.models import ArchiveImport, Feed, Stage
-    from readassist.scoring.tasks import score_missing
+    from readassist.library.models import ArchiveImport, Feed, Stage
     from tests.dictionary.fixtures import load_words
+    from tests.support.jobs import run_jobs
     from tests.support.log import BODY, make_article
 
     load_words(f"{BODY} xylophone attic loud dog")
@@ -57,7 +58,7 @@ def add_articles(scratch):
     ArchiveImport.objects.create(stage=Stage.STOPPED, finished_at=timezone.now())
     make_article("Cup", "The striker scored two goals after the quarrel, and her team won.")
     article = make_article()
-    score_missing()
+    run_jobs("ScoreArticles")
     return article
 
 
@@ -66,16 +67,12 @@ def add_people(article):
     from fsrs import Rating
 
     from readassist.accounts.invitations import invite
-    from readassist.aids.tasks import prepare_pending
+    from readassist.annotations.model_versions import active_version
     from readassist.privacy.erasure import erase
-    from readassist.research import jobs
     from readassist.research.studies import serving
-    from readassist.scoring.versions import active_version
-    from readassist.shelf.tasks import add_pasted
-    from readassist.summaries.tasks import review_waiting
     from readassist.vocabulary import reviewing
-    from readassist.vocabulary.models import Uncollected
     from tests.support.classes import Teacher
+    from tests.support.jobs import run_jobs
     from tests.support.log import FIVE, Reader, make_user, signed_in, take_check
 
     ada, ana = make_user("ada", role="administrator"), make_user("ana", research=True)
@@ -85,18 +82,19 @@ def add_people(article):
     invite("teacher", "For the new colleague")
     serving.start("Highlights or none", [None, active_version().pk], ada)
     take_check(ana, lambda word: 0 < word.rank < 3000)
-    prepare_pending()
+    run_jobs("PrepareArticle")
 
     reader = Reader(ana, article).read(*FIVE)
     client = reader.client
     summary = "The port closed after a quarrel, and the workers will go back if they are paid."
     client.post(f"/readings/{reader.reading.pk}/summary/", {"text": summary})
-    review_waiting()
+    run_jobs("ReviewSummary")
     reviewing.record(item := ana.items.get(lemma="boon"), 1, Rating.Good, timezone.now())
     client.post(f"/words/{item.pk}/note", {"note": "bendición \\N\tنعمة"})
     client.post("/texts/", {"title": "Diary", "text": "My aunt keeps a xylophone in the attic."})
-    add_pasted()
-    Uncollected.objects.create(reading=Reader(ana, ana.articles.get()).read("xylophone").reading)
+    run_jobs("AddPaste")
+    Reader(ana, ana.articles.get()).read("xylophone")
+    ana.word_imports.create(rows=[], unused_columns=[], result={})
 
     teacher.admit(ana)
     teacher.admit(child)
@@ -115,8 +113,8 @@ def add_people(article):
     researcher = signed_in(make_user("rhea", role="researcher"))
     researcher.post("/research/tokens/", {"name": "Laptop"})
     researcher.post("/research/", {})
-    jobs.run_waiting()
-    prepare_pending()
+    run_jobs("WriteBundle")
+    run_jobs("PrepareArticle")
 
 
 def make(name):
@@ -124,7 +122,7 @@ def make(name):
     from django.core.management import call_command
     from django.test.utils import setup_test_environment
 
-    from readassist.backups import archive
+    from readassist.operations.backups import archive
     from readassist.runtime import database
 
     backup = STORED / f"{name}.zip"

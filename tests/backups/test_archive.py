@@ -9,9 +9,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from readassist.backups import archive
-from readassist.backups.archive import Manifest, Table
-from readassist.backups.errors import BackupError
+from readassist.operations.backups import archive
+from readassist.operations.backups.archive import BackupError, Manifest, Table
 
 ROWS, WEIGHTS = b"1\tana\n2\tzo\xc3\xab\n", random.Random(0).randbytes(300)
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 import psycopg
 import pytest
 
-from readassist.backups import archive
 from readassist.dictionary.loading import _fingerprint
+from readassist.operations.backups import archive
 from readassist.runtime import postgres, postgres_launcher
 from readassist.runtime.home import socket_folder
 from readassist.runtime.postgres import EmbeddedPostgres
@@ -105,7 +105,7 @@ def test_a_running_site_moves_to_an_older_server_and_back(older_server, tmp_path
             stop.set()
         written = writer.result()
         assert "is in use. Stop the site" in fails(running, "restore", one, "--overwrite")
-        send = "from readassist.backups.tasks import tend_backups; tend_backups.delay()"
+        send = "from readassist.runtime.jobs import Sweep; Sweep.submit('DailyBackup')"
         succeeds(running, "shell", "--no-imports", "-c", send)
         assert eventually(lambda: list(backups.glob("automatic-*-daily.zip")), seconds=120)
         assert running.health() == 200

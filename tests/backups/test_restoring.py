@@ -11,12 +11,12 @@ from django.db import connection
 from django.utils import timezone
 
 from readassist.accounts.models import AgeOfConsent, Invitation, Session, User, age_of_consent
-from readassist.backups import archive, files, tables
-from readassist.backups.errors import BackupError
-from readassist.backups.making import back_up
-from readassist.backups.restoring import restore
 from readassist.classrooms.models import Classroom, Member
 from readassist.library.models import Article
+from readassist.operations.backups import archive, files, tables
+from readassist.operations.backups.archive import BackupError
+from readassist.operations.backups.making import back_up
+from readassist.operations.backups.restoring import restore
 from readassist.privacy.erasure import erase
 from readassist.privacy.models import Erasure, Safeguard, Withdrawal
 from readassist.research.models import Export, Token

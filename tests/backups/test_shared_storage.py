@@ -1,6 +1,6 @@
 """Models travel between a data folder and a real S3 store."""
 
-from readassist.backups import archive
+from readassist.operations.backups import archive
 from tests.backups.make_stored_site import STORED
 from tests.support.site import Site
 

@@ -9,22 +9,27 @@ from django.core.files.storage import default_storage
 from django.test import Client
 
 from readassist.accounts.models import User
-from readassist.aids.models import ChosenModel
-from readassist.aids.toolkit import TASKS
-from readassist.backups import archive, tables
-from readassist.backups.restoring import restore
+from readassist.annotations import model_versions, scoring
+from readassist.annotations.models import ChosenModel, Scores, unpack
+from readassist.annotations.toolkit import TASKS
 from readassist.classrooms.models import Assignment, Quiz
 from readassist.library.models import Article, ArticleVersion
+from readassist.operations.backups import archive, tables
+from readassist.operations.backups.restoring import restore
 from readassist.research.models import Export, Study
 from readassist.runtime import locks
-from readassist.scoring import scorer, storage, versions
-from readassist.scoring.models import Scores, unpack
 from tests.backups.make_stored_site import STORED
 from tests.support.log import FIVE, PASSWORD, Reader, as_text
 
 # Columns whose values a restore or a later migration changes on purpose. If a migration moves
 # data, list its old columns here and check below that it has arrived.
-CHANGED = {"research_export": {"status"}}
+CHANGED = {
+    "research_export": {"status", "readings_done"},
+    "aids_aids": {"is_indexed"},
+    "gathering_archiveimport": {"starts_without_progress"},
+}
+# It marked the readings from before the first release whose words were yet to be collected.
+DROPPED = {"vocabulary_uncollected"}
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
@@ -42,7 +47,7 @@ def test_a_stored_site_opens_whole(path, restorable, command, time_machine, tmp_
 def check_every_value_and_file(path):
     with archive.reading(path) as backup, locks.connect() as session:
         for name, table in backup.manifest.tables.items():
-            if not table.rows:
+            if not table.rows or name in DROPPED:
                 continue
             kept = [column for column in table.columns if column not in CHANGED.get(name, ())]
             places = [table.columns.index(column) for column in kept]
@@ -68,15 +73,15 @@ def check_export(command, stored, again):
 
 def check_models():
     """The trained model gives the scores that it gave then."""
-    model = versions.active_version()
+    model = model_versions.active_version()
     assert (model.kind, model.built_in) == ("words", "")
     version = ArticleVersion.objects.get(article__title="Port closes")
     scores = Scores.objects.filter(model=model, version=version)
     then = unpack(scores.get().logits)
     scores.delete()
-    scorer.score(model, [version])
+    scoring.score(model, [version])
     np.testing.assert_allclose(unpack(scores.get().logits), then, atol=0.01)
-    with storage.local_copy(ChosenModel.objects.get().folder, "") as folder:
+    with model_versions.local_copy(ChosenModel.objects.get().folder, "") as folder:
         TASKS["complexity"].load(folder)
 
 
@@ -114,6 +119,6 @@ def check_researchers_pages():
     page = sign_in("rhea")
     assert "Highlights or none" in page(f"/research/studies/{Study.objects.get().pk}/")
     assert "Laptop" in page("/research/tokens/")
-    assert "words" in page(f"/research/models/{versions.active_version().pk}/")
+    assert "words" in page(f"/research/models/{model_versions.active_version().pk}/")
     assert Export.objects.get(way="page").status == "expired"
     assert "For the new colleague" in sign_in("ada")("/site/people/")

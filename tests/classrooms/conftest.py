@@ -1,6 +1,6 @@
 import pytest
 
-from readassist.scoring.receivers import register_shipped_model
+from readassist.annotations.model_versions import register_shipped_model
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
 from tests.support.log import BODY, TITLE

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from readassist.classrooms.models import Attempt
-from readassist.classrooms.reports.statistics import likely_range, surprise
+from readassist.classrooms.reports.groups import likely_range, surprise
 from readassist.library.models import Article
 from tests.support.log import BODY, Reader, as_text, make_article, signed_in
 

@@ -1,6 +1,6 @@
 import pytest
 
-from readassist.aids.models import Example
+from readassist.annotations.models import Example
 from tests.support.forms import values_in
 from tests.support.log import Reader, as_text, make_article, signed_in
 

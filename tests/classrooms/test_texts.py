@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from readassist.aids.preparing import pending
+from readassist.annotations.models import unpack
+from readassist.annotations.pipeline import pending
 from readassist.classrooms.models import Intake
 from readassist.library.importers import isolated
 from readassist.library.models import Article
-from readassist.scoring.models import unpack
 from tests.support.classes import Teacher, in_days
 from tests.support.forms import values_in
 from tests.support.log import BODY, TITLE, Reader, as_text, make_article, signed_in, take_check

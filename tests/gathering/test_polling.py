@@ -1,9 +1,8 @@
 import pytest
 
 from predictors.errors import InputError
-from readassist.gathering import polling
-from readassist.gathering.models import Feed
-from readassist.library.models import Article
+from readassist.library import feeds
+from readassist.library.models import Article, Feed
 from tests.support.archive import File
 from tests.support.feeds import item, rss, teaser
 
@@ -57,7 +56,7 @@ def test_only_news_is_fetched(web, follow, poll, validator):
 
 
 def test_a_long_feed_is_taken_a_few_at_a_time_newest_first(follow, poll, monkeypatch):
-    monkeypatch.setattr(polling, "ENTRIES_PER_POLL", 2)
+    monkeypatch.setattr(feeds, "ENTRIES_PER_POLL", 2)
     dated = {"road": 1, "port": 3, "bridge": 2}
     follow(
         *(
@@ -112,7 +111,7 @@ def test_a_feed_removed_during_its_poll_stays_removed(web, follow, transactional
     follow(teaser(web, "bridge"))
     feed = Feed.objects.get()
     Feed.objects.all().delete()
-    polling.poll(feed)
+    feeds.poll(feed)
     assert (Feed.objects.count(), Article.objects.count()) == (0, 0)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from readassist.gathering.models import ArchiveImport, Feed, Stage
+from readassist.library.models import ArchiveImport, Feed, Stage
 from tests.support.log import make_user, signed_in
 
 URL = "https://news.example.org/feed"

@@ -3,16 +3,19 @@ from datetime import date
 
 import pytest
 from django.core.management import CommandError
+from readassist.library.signals import version_saved
 
 from predictors.errors import InputError
-from readassist.gathering import runs, tasks
-from readassist.gathering.models import ArchiveImport, Stage
-from readassist.library.models import Article
-from readassist.library.signals import version_saved
+from readassist.library import wikinews
+from readassist.library.jobs import ImportWikinews
+from readassist.library.models import ArchiveImport, Article, Stage
+from readassist.runtime import runner
 from readassist.runtime.locks import advisory_lock
+from readassist.runtime.models import Status
 from tests.library.documents import dump, wiki_page
 from tests.support.archive import File, archive, news
 from tests.support.feeds import story
+from tests.support.jobs import run_job
 
 
 @pytest.fixture(autouse=True)
@@ -83,19 +86,19 @@ def test_an_import_ended_at_a_terminal_waits_to_be_run_again(command, on_saving)
 
 
 def test_the_workers_import_resumes_with_its_limit_and_its_count(command, on_saving):
-    run = runs.start(2, by_worker=True)
+    run = wikinews.start(2, by_worker=True)
     on_saving("Road", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        command("resume_wikinews")
-    command("resume_wikinews")
+        run_job("ImportWikinews", run.pk)
+    run_job("ImportWikinews", run.pk)
     run.refresh_from_db()
     assert (run.stage, run.imported, run.skipped) == (Stage.FINISHED, 2, 0)
     assert titles() == ["Port", "Road"]
 
 
 def test_stop_ends_a_running_import(command, on_saving, monkeypatch):
-    monkeypatch.setattr(runs, "_SECONDS_BETWEEN_SAVES", -1)
-    on_saving("Port", runs.stop)
+    monkeypatch.setattr(wikinews, "_SECONDS_BETWEEN_SAVES", -1)
+    on_saving("Port", wikinews.stop)
     with pytest.raises(InputError, match="was stopped"):
         command("import_wikinews")
     run = ArchiveImport.objects.get()
@@ -103,16 +106,19 @@ def test_stop_ends_a_running_import(command, on_saving, monkeypatch):
 
 
 def test_only_one_import_runs_at_a_time(command, web):
-    with advisory_lock(runs.LOCK, wait=True), pytest.raises(CommandError, match="already"):
+    with (
+        advisory_lock(ImportWikinews.lock_name(), wait=True),
+        pytest.raises(CommandError, match="already"),
+    ):
         command("import_wikinews")
-    runs.start(1, by_worker=True)
+    wikinews.start(1, by_worker=True)
     with pytest.raises(InputError, match="already"):
         command("import_wikinews")
     assert web.requests == []
 
 
 def test_an_import_that_was_killed_at_a_terminal_blocks_no_other(command):
-    runs.start(1, by_worker=False)
+    wikinews.start(1, by_worker=False)
     assert command("import_wikinews")[0] == 0
 
 
@@ -126,14 +132,12 @@ def test_a_damaged_dump_is_not_kept(command, file, content):
     assert "no whole dump" in ArchiveImport.objects.filter(stage=Stage.FAILED).last().problem
 
 
-def test_an_import_whose_process_keeps_dying_is_given_up(monkeypatch):
-    starts = []
-    monkeypatch.setattr(tasks.importer, "start", lambda: starts.append(1))
-    runs.start(None, by_worker=True)
-    with advisory_lock(runs.LOCK, wait=True):
-        tasks.gather()
-    assert starts == []
-    for _ in range(10):
-        tasks.gather()
-    assert len(starts) == tasks.MOST_STARTS_WITHOUT_PROGRESS
+def test_an_import_whose_process_keeps_dying_is_given_up():
+    wikinews.start(None, by_worker=True)
+    ImportWikinews.sweep()
+    with advisory_lock(ImportWikinews.lock_name(), wait=True):
+        assert not runner.run(ImportWikinews.states().get())
+    for deaths in range(1, ImportWikinews.most_attempts + 1):
+        assert ImportWikinews.states().waiting().update(status=Status.RUNNING, attempts=deaths)
+        runner.recover()
     assert ArchiveImport.objects.get().stage == Stage.FAILED

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from readassist.limits.models import Counter
+from readassist.runtime.models import Counter
 from tests.support.classes import Teacher
 from tests.support.log import PASSWORD, make_user, signed_in
 

@@ -6,11 +6,11 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from readassist.accounts import codes
-from readassist.limits.counting import Rate, TooOftenError
-from readassist.limits.models import Counter
-from readassist.limits.tasks import clear_expired_counters
+from readassist.limits.rates import Rate, TooOftenError
 from readassist.limits.visitors import address_of
+from readassist.runtime.models import Counter
 from tests.support.classes import Teacher
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, make_article, make_user, signed_in
 
 
@@ -32,7 +32,7 @@ def test_only_expired_counts_are_cleared(db, clock):
     Rate("short", 1, 1).spend("ana")
     (longer := Rate("long", 1, 10)).spend("ana")
     clock(minutes=2)
-    clear_expired_counters()
+    run_jobs("ClearCounters")
     assert Counter.objects.count() == 1
     assert longer.is_spent("ana")
 

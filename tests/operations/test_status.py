@@ -1,16 +1,17 @@
 from collections import namedtuple
-from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from readassist.backups import kept
-from readassist.backups.models import Reason
 from readassist.operations import findings
+from readassist.operations.backups import retention
+from readassist.operations.models import Reason
 from readassist.runtime import locks
+from readassist.runtime.jobs import Sweep
 from readassist.runtime.logs import Plain
-from readassist.runtime.models import Unfinished
+from readassist.runtime.models import JobState, Unfinished
 from readassist.runtime.workers import worker_running
+from readassist.training.jobs import Train
 from tests.support.log import as_text, make_user, signed_in
 
 Usage = namedtuple("Usage", "total used free")
@@ -45,26 +46,27 @@ def test_the_disk(page, monkeypatch, free, state):
 
 def test_work_that_keeps_crashing_is_named(page, clock):
     Unfinished.objects.create(name="preparing article 7", starts=2, last_start=timezone.now())
-    assert "Tasks fine" in page()
+    assert "Jobs fine" in page()
     clock(minutes=5)
     assert "preparing article 7" in page()
 
 
-def test_a_worker_that_is_stuck_in_one_task_is_a_problem(page, clock):
-    def begin(task):
-        Unfinished.objects.create(name=f"{task} on lab", starts=1, last_start=timezone.now())
-        clock(minutes=6)
+def test_a_worker_that_is_alive_and_starts_nothing_is_a_problem(page, clock):
+    Sweep.ensure(["AddPaste"])
+    assert "Queue: short fine 1 waiting" in page()
+    clock(minutes=6)
+    assert "Queue: short problem The job Sweep AddPaste has been waiting for 6" in page()
 
-    left = timezone.now() - timedelta(days=1)
-    Unfinished.objects.create(name="left by a dead worker on lab", starts=1, last_start=left)
-    with locks.connect() as session:
-        session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key("worker:short")])
-        session.execute("SET application_name = 'lab (CPU)'")
-        clock(minutes=1)
-        begin("readassist.training.tasks.train")
-        assert "Tasks fine" in page()
-        begin("readassist.aids.tasks.prepare_pending")
-        assert "Tasks problem readassist.aids.tasks.prepare_pending on lab has run for 6" in page()
+
+def test_a_job_may_wait_behind_a_training_until_that_is_past_its_limit(page, clock):
+    Train.ensure([1, 2])
+    JobState.objects.filter(key="1").update(
+        status="running", until=timezone.now() + Train.time_limit
+    )
+    clock(hours=5)
+    assert "Queue: training fine 1 waiting" in page()
+    clock(hours=2)
+    assert "Queue: training problem The job Train 1 has been running for 7" in page()
 
 
 def test_metrics_need_their_token(client, learner, settings):
@@ -76,11 +78,11 @@ def test_metrics_need_their_token(client, learner, settings):
 
 
 def test_a_backup_by_hand_does_not_hide_that_the_daily_ones_fail(page, monkeypatch):
-    kept.record(Reason.MANUAL, timezone.now())
+    retention.record(Reason.MANUAL, timezone.now())
     assert "The daily one is due" in page()
-    kept.record(Reason.DAILY, timezone.now())
+    retention.record(Reason.DAILY, timezone.now())
     assert "Last backup fine" in page()
-    monkeypatch.setenv(kept.VARIABLE, "not/a/whole/path")
+    monkeypatch.setenv(retention.VARIABLE, "not/a/whole/path")
     assert "Last backup problem" in page()
 
 

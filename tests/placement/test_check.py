@@ -1,9 +1,10 @@
 import pytest
 
-from readassist.placement.asking import question_for
-from readassist.placement.models import Answer
-from readassist.scoring import tasks, versions
-from readassist.scoring.models import unpack
+from readassist.annotations import model_versions
+from readassist.annotations.models import unpack
+from readassist.reading.models import Answer
+from readassist.reading.placement import question_for
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, Reader, as_text, make_article, make_user, signed_in, take_check
 
 pytestmark = pytest.mark.django_db
@@ -38,8 +39,8 @@ def test_a_check_changes_the_first_article_and_fades_with_time(article, clock):
 
 def test_a_model_without_a_personal_step_still_serves_a_checked_learner(learner, article):
     take_check(learner, up_to(600))
-    versions.activate(versions.built_in_version("frequency"))
-    tasks.score_missing()
+    model_versions.activate(model_versions.built_in_version("frequency"))
+    run_jobs("ScoreArticles")
     assert Reader(learner, article).read("boon").reading.model.built_in == "frequency"
     assert learner.level_estimates.count() == 2
 

@@ -6,28 +6,27 @@ from threading import Barrier
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
 from fsrs import Rating
 
 from readassist.accounts.models import User
+from readassist.annotations.model_versions import active_version, register_shipped_model
 from readassist.classrooms.models import Classroom
 from readassist.dictionary.models import Headword
 from readassist.library.adding import Draft, add_article
 from readassist.library.models import Article
 from readassist.privacy import erasure
 from readassist.privacy.holdings import ABOUT_THINGS, HOLDINGS
-from readassist.research import jobs
 from readassist.research.studies import serving
-from readassist.scoring.receivers import register_shipped_model
-from readassist.scoring.versions import active_version
-from readassist.shelf.tasks import add_pasted
 from readassist.training.models import ImportedReading
 from readassist.vocabulary import reviewing
-from readassist.vocabulary.models import Item, Uncollected
+from readassist.vocabulary.models import Item
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
+from tests.support.jobs import run_jobs
 from tests.support.log import (
     BODY,
     FIVE,
@@ -82,12 +81,12 @@ def everything(learner, article, command, tmp_path):
     take_check(user, lambda word: 0 < word.rank < 3000)
     serving.start("Study", [None, active_version().pk], user)
     reader = Reader(user, article).read(*FIVE)
-    Uncollected.objects.create(reading=reader.reading)
+    client.post("/words/files/", {"file": SimpleUploadedFile("words.txt", b"boon")})
     client.post(f"/readings/{reader.reading.pk}/summary/", {"text": f"{BODY} {SECRET}"})
     reviewing.record(item := user.items.first(), 1, Rating.Good, timezone.now())
     client.post(f"/words/{item.pk}/note", {"note": SECRET})
     client.post("/texts/", {"title": "Diary", "text": f"My aunt keeps a {SECRET} in the attic."})
-    add_pasted()
+    run_jobs("AddPaste")
     Reader(user, user.pastes.get().article).read(SECRET)
     add_article(Draft("Given", "A story for everyone to read."), owner=user)
     Reader(
@@ -109,7 +108,7 @@ def everything(learner, article, command, tmp_path):
         Reader(make_user(f"v{number}", research=True), article).read(*FIVE)
     client.post("/research/tokens/", {"name": SECRET})
     client.post("/research/", {})
-    jobs.run_waiting()
+    run_jobs("WriteBundle")
     command("export_dlu", "--out", tmp_path / "log.jsonl")
     command("import_dlu", tmp_path / "log.jsonl", "--dataset", "again")
     return user

@@ -5,9 +5,9 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readassist.progress import charts
-from readassist.progress.periods import periods
+from readassist import charts
 from readassist.vocabulary.models import Item
+from readassist.vocabulary.progress import periods
 from tests.support.classes import Teacher
 from tests.support.log import Reader, as_text, make_article, make_user, signed_in
 

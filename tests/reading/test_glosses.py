@@ -6,10 +6,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from predictors.errors import InputError
-from readassist.dictionary import gloss_files, tasks
+from readassist.dictionary import glosses
 from readassist.dictionary.glosses import add_glosses
 from readassist.dictionary.models import Gloss, GlossSet
 from tests.dictionary.fixtures import load_words
+from tests.support.jobs import run_jobs
 from tests.support.log import Reader, make_article, make_user, signed_in
 
 SPANISH = "# Ours\tspa\thttp://example.org\tCC0\n02084071-n\tspa:lemma\tperro\n"
@@ -24,7 +25,7 @@ def mirror(tmp_path, settings, monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         settings.GLOSSES_URL = f"http://127.0.0.1:{server.server_port}"
         checksum = hashlib.sha256(SPANISH.encode()).hexdigest()
-        monkeypatch.setitem(gloss_files.PINNED, "es", ("spa.tab", checksum))
+        monkeypatch.setitem(glosses.PINNED, "es", ("spa.tab", checksum))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield tmp_path / "spa.tab"
         server.shutdown()
@@ -60,22 +61,23 @@ def test_a_wrong_file_is_refused_with_the_cause(db, tmp_path, language, text, ca
         add_glosses(language, tmp_path / "file.tab")
 
 
-def test_the_worker_fetches_for_the_first_speaker_and_reports_a_failure(db, mirror, monkeypatch):
+def test_the_worker_fetches_for_the_first_speaker_and_reports_a_failure(db, mirror, clock):
     site = signed_in(make_user("boss", l1="fr", role="administrator"))
-    tasks.fetch_glosses()
+    run_jobs("FetchGlosses")
     assert not GlossSet.objects.exists()
     make_user("ana", l1="es")
-    tasks.fetch_glosses()
+    run_jobs("FetchGlosses")
     page = site.get("/site/").text
     assert "Cannot download" in page
     assert "Learners speak fr," in page
     mirror.write_text(SPANISH)
-    tasks.fetch_glosses()
+    run_jobs("FetchGlosses")
     assert not Gloss.objects.exists()
-    monkeypatch.setattr(tasks, "RETRY_AFTER", tasks.timedelta())
+    clock(hours=2)
     mirror.write_text(SPANISH + "02084071-n\tspa:lemma\tgato\n")
-    tasks.fetch_glosses()
+    run_jobs("FetchGlosses")
     assert "does not match its checksum" in site.get("/site/").text
     mirror.write_text(SPANISH)
-    tasks.fetch_glosses()
+    clock(hours=2)
+    run_jobs("FetchGlosses")
     assert (Gloss.objects.get().words[0], GlossSet.objects.get().problem) == ("perro", "")

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from readassist.annotations.models import unpack
 from readassist.library.adding import save_version
 from readassist.reading.models import Evidence, Reading
-from readassist.scoring.models import unpack
 from tests.support.log import BODY, Reader, make_article, make_user, signed_in
 
 pytestmark = pytest.mark.django_db

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from readassist.scoring.receivers import register_shipped_model
+from readassist.annotations.model_versions import register_shipped_model
 from tests.support.log import FIVE, Reader, make_user, signed_in
 
 

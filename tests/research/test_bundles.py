@@ -12,12 +12,13 @@ from django.test import Client
 
 from readassist.accounts.models import store_age_of_consent
 from readassist.privacy.erasure import erase
-from readassist.research import jobs, tasks
+from readassist.research import exports
 from readassist.research.models import Export
 from readassist.runtime.signals import site_starting
 from tests.predictors.bundles import load_with_datasets
 from tests.support.classes import Teacher
 from tests.support.forms import values_in
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, FIVE, Reader, as_text, make_article, make_user, signed_in
 from tests.support.site import Site
 
@@ -39,7 +40,7 @@ def fetch(researcher, export):
 @pytest.fixture
 def ready(researcher, six):
     export, _ = ask(researcher, level=["B1", "B2"])
-    jobs.run_waiting()
+    run_jobs("WriteBundle")
     assert len(kept_files()) == 1
     return export
 
@@ -56,7 +57,7 @@ def test_a_bundle_is_made_logged_and_kept_for_a_week(researcher, six, ready, clo
     assert "Level" not in as_text(colleague.get("/research/exports/"))
     assert fetch(colleague, ready).status_code == 404
     clock(days=8)
-    tasks.tend_exports()
+    exports.WriteBundle.sweep()
     assert kept_files() == []
     assert "not available" in as_text(fetch(researcher, ready))
 
@@ -69,7 +70,7 @@ def test_few_learners_are_refused_and_classes_have_no_names(researcher, six):
     export, _ = ask(researcher, l1="es")
     assert "wait until" in ask(researcher)[1]
     six[1].answer_research_notice(False)
-    jobs.run_waiting()
+    run_jobs("WriteBundle")
     assert "fewer than 5 learners" in as_text(researcher.get("/research/"))
     assert kept_files() == []
 
@@ -104,7 +105,7 @@ def test_a_withdrawal_long_afterwards_still_reaches_whoever_has_a_copy(
         fetch(researcher, ready)
     export()
     clock(days=8)
-    tasks.tend_exports()
+    exports.WriteBundle.sweep()
     head = signed_in(make_user("head", role="administrator"))
     assert not (is_told(researcher) or is_told(head))
     six[0].answer_research_notice(False)
@@ -131,7 +132,7 @@ def test_a_higher_age_of_consent_withdraws_a_bundle_and_holds_without_its_variab
     [("withdrawal", "has withdrawn"), ("disk", "No space left"), ("bug", "Something went wrong")],
 )
 def test_a_mishap_while_writing_leaves_no_file(researcher, six, monkeypatch, mishap, message):
-    write_bundle = jobs.write_bundle
+    write_bundle = exports.write_bundle
 
     def troubled(*arguments):
         write_bundle(*arguments)
@@ -139,16 +140,26 @@ def test_a_mishap_while_writing_leaves_no_file(researcher, six, monkeypatch, mis
             raise OSError(28, "No space left") if mishap == "disk" else KeyError()
         six[0].answer_research_notice(False)
 
-    monkeypatch.setattr(jobs, "write_bundle", troubled)
+    monkeypatch.setattr(exports, "write_bundle", troubled)
     ask(researcher)
-    jobs.run_waiting()
+    run_jobs("WriteBundle")
     assert message in as_text(researcher.get("/research/"))
     assert kept_files() == []
 
 
+def test_a_waiting_bundle_can_be_cancelled_by_its_researcher_alone(researcher, six):
+    export, _ = ask(researcher)
+    address = f"/research/exports/{export.pk}/cancel"
+    assert signed_in(make_user("other", role="researcher")).post(address).status_code == 404
+    assert "Cancelled" in as_text(researcher.post(address, follow=True))
+    run_jobs("WriteBundle")
+    assert kept_files() == []
+    assert ask(researcher)[0] != export
+
+
 def test_a_job_that_lost_its_process_fails(researcher, ready):
     Export.objects.update(status="running")
-    tasks.tend_exports()
+    exports.WriteBundle.sweep()
     assert "interrupted" in as_text(researcher.get("/research/"))
     assert kept_files() == []
 

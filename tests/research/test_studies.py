@@ -7,20 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from readassist.annotations import model_versions
 from readassist.research.models import Study
 from readassist.research.studies.estimates import difference, mean_of
-from readassist.scoring import tasks, versions
 from readassist.training.snapshot import take_snapshot
 from readassist.vocabulary import reviewing
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, FIVE, Reader, as_text, make_article, make_user
 
 
 @pytest.fixture
 def start(researcher):
     def run(*models):
-        arms = [versions.built_in_version(each).pk if each else "none" for each in models]
+        arms = [model_versions.built_in_version(each).pk if each else "none" for each in models]
         researcher.post("/research/studies/", {"name": "Do highlights help?", "arms": arms})
         return Study.objects.get(is_running=True)
 
@@ -35,13 +36,13 @@ def test_arms_are_even_stable_and_served(start, article):
     study, people = start(None, "default", "frequency"), volunteers(6)
     other = make_article("Second", f"{BODY} Again.")
     assert Reader(people[0], other).reading.conditions == {}
-    tasks.score_missing()
+    run_jobs("ScoreArticles")
     first = [Reader(person, article) for person in people]
     arms = {arm.pk: arm for arm in study.arms.all()}
     assert Counter(each.reading.conditions["arm"] for each in first) == dict.fromkeys(arms, 2)
     for person, reader in zip(people, first, strict=True):
         arm = arms[reader.reading.conditions["arm"]]
-        assert reader.reading.model == (arm.model or versions.active_version())
+        assert reader.reading.model == (arm.model or model_versions.active_version())
         assert ("without highlights" in as_text(reader.page)) == (arm.model is None)
         assert reader.reading.highlights_on == bool(arm.model)
         assert arm.model or not reader.reading.shown
@@ -66,7 +67,7 @@ def test_who_stays_out(start, article, researcher):
         assert Reader(person, article).reading.conditions == {}
     assert Reader(pupil, article).reading.conditions == assignment.conditions
     again = researcher.post(
-        "/research/studies/", {"name": "B", "arms": ["none", versions.active_version().pk]}
+        "/research/studies/", {"name": "B", "arms": ["none", model_versions.active_version().pk]}
     )
     assert "only one at a time" in as_text(again)
     researcher.post(f"/research/studies/{study.pk}/end")

@@ -12,8 +12,7 @@ import psycopg
 import pytest
 
 from readassist.runtime import postgres_launcher
-from readassist.runtime.errors import StartupError
-from readassist.runtime.home import socket_folder
+from readassist.runtime.home import StartupError, socket_folder
 from readassist.runtime.postgres import EmbeddedPostgres
 from tests.runtime.probing import PROBE, ProbeSite
 from tests.support.site import command

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readassist.runtime.supervisor import LONGEST_PAUSE_SECONDS, Backoff
+from readassist.runtime.serving import LONGEST_PAUSE_SECONDS, Backoff
 
 
 def pause_after_failure(backoff, now):

@@ -27,10 +27,10 @@ def test_help_lists_our_commands_first_and_writes_nothing():
 def test_a_worker_of_the_real_site_starts_without_torch():
     script = (
         "import sys; from readassist.celery import app; app.loader.import_default_modules();"
-        "print(*app.tasks, *sys.modules)"
+        "from readassist.runtime.jobs import kinds; print(*kinds(), *sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=Site().env, text=True)
-    assert "readassist.training.tasks" in loaded.split()
+    assert "Train" in loaded.split()
     assert not {"torch", "transformers"} & set(loaded.split())
 
 

@@ -1,5 +1,5 @@
 from readassist.library.models import Article
-from readassist.runtime.compiled import Compiled
+from readassist.runtime.caching import Compiled
 from tests.support.log import make_article, make_user
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from readassist.runtime import home
-from readassist.runtime.errors import StartupError
+from readassist.runtime.home import StartupError
 from readassist.runtime.postgres_launcher import Launcher
 
 

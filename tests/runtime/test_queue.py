@@ -2,8 +2,7 @@ import pytest
 from celery import current_app
 from django.db import transaction
 
-from readassist.runtime.queue import enqueue
-from readassist.training.tasks import train
+from readassist.runtime.queue import enqueue, wake
 from tests.runtime.probe import tasks
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +23,7 @@ def test_tasks_go_to_their_queues_on_commit(django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         enqueue(tasks.note, "one")
         enqueue(tasks.note, "two")
-        enqueue(train, 1)
+        wake("training")
         assert drain("short") == 0
     assert (drain("short"), drain("training")) == (2, 1)
 

@@ -3,11 +3,11 @@ import re
 import pytest
 
 from predictors.text import analyse
-from readassist.aids.models import Example
+from readassist.annotations.models import Example
 from readassist.library.adding import save_version
+from readassist.library.classifying import flags_of
 from readassist.library.importers.samples import add_samples
 from readassist.library.models import Article
-from readassist.library.screening import flags_of
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
 from tests.support.forms import values_in

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.text import analyse
+from readassist.browse import coverage, recommending
+from readassist.browse.views import library
 from readassist.library.adding import save_version
+from readassist.library.classifying import topics_of
 from readassist.library.importers.samples import add_samples
-from readassist.library.topics import topics_of
 from readassist.reading.models import Reading
-from readassist.shelf import coverage, recommending
-from readassist.shelf.views import library
 from tests.dictionary.fixtures import load_words
 from tests.support.log import BODY, Reader, as_text, make_article, make_user, signed_in, take_check
 

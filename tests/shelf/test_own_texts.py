@@ -1,13 +1,12 @@
 import pytest
 
-from readassist.aids import tasks as aids_tasks
-from readassist.aids.models import Aids, Sentence
-from readassist.library.english import is_english
+from readassist.annotations.models import Aids, Sentence
+from readassist.browse.models import Paste
+from readassist.library.classifying import is_english
 from readassist.library.models import Article, ArticleVersion
-from readassist.shelf import tasks
-from readassist.shelf.models import Paste
 from readassist.vocabulary.models import Item, Meeting
 from tests.dictionary.fixtures import load_words
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, Reader, as_text, make_user, signed_in
 
 TEXT = "My aunt keeps a secret xylophone in the attic. She plays the xylophone at night."
@@ -19,7 +18,7 @@ def paste(user, text=TEXT, title=""):
     sent = client.post("/texts/", {"title": title, "text": text}, headers={"HX-Request": "true"})
     address = f"/texts/pasted/{sent.context['paste'].pk}/"
     assert client.get(address).status_code == 204
-    tasks.add_pasted()
+    run_jobs("AddPaste")
     return client.get(address, headers={"HX-Request": "true"})
 
 
@@ -68,7 +67,7 @@ def test_a_text_in_another_language_comes_back_and_is_forgotten_after_a_day(lear
     assert "does not look like English" in page
     assert spanish in page
     clock(days=2)
-    tasks.add_pasted()
+    run_jobs("AddPaste")
     assert not Paste.objects.exists()
 
 
@@ -105,8 +104,8 @@ def test_deleting_a_text_leaves_no_sentence_of_it_but_keeps_the_words(learner):
 def test_the_sweep_of_the_library_makes_way_for_a_waiting_learner(learner, article, settings):
     settings.AIDS_USE_ENCODER = False
     learner.pastes.create(text=TEXT)
-    aids_tasks.prepare_pending()
+    run_jobs("PrepareArticle")
     assert not Aids.objects.exclude(recipe="").exists()
-    tasks.add_pasted()
-    aids_tasks.prepare_pending()
+    run_jobs("AddPaste")
+    run_jobs("PrepareArticle")
     assert Aids.objects.exclude(recipe="").exists()

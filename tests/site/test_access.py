@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from readassist.training.models import Status, TrainingJob
 from readassist.training.snapshot import take_snapshot
+from tests.support.jobs import run_job
 from tests.support.log import Reader, signed_in
 from tests.support.school import FREE, PRIVATE, SHARED, routes
 from tests.support.simulation import write_simulated
@@ -36,7 +37,7 @@ ALLOWED = [
         """models model model-train model-search model-compare model-measure model-job
         model-job-progress model-job-cancel""",
     ),
-    ({"researcher"}, "download-export revoke-token"),
+    ({"researcher"}, "download-export cancel-export revoke-token"),
     (set(), "api-readings metrics"),  # They take only a token.
     (CLASS, "studying leave-class read-assignment take-test"),
     ({"teacher", "both"}, "use-in-class"),
@@ -177,7 +178,7 @@ def test_a_canary_is_in_no_model_folder(school, command, tmp_path, clock):
     learned = {token for record in snapshot.train + snapshot.held_back for token in record.tokens}
     assert learned & {PRIVATE, FREE, SHARED} == {FREE}
     job = TrainingJob.objects.create(kind="words", status=Status.RUNNING)
-    command("run_training_job", job.pk)
+    run_job("Train", job.pk)
     job.refresh_from_db()
     assert job.status == Status.PROMOTED, job.log
     files = [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from predictors.errors import InputError
-from readassist.dictionary import gloss_files
-from readassist.limits.models import Counter
+from readassist.dictionary import glosses
+from readassist.runtime.models import Counter
 from tests.site.test_access import routes
 from tests.support.classes import Teacher
 from tests.support.fuzzing import PARSERS, PIECES, fuzz
@@ -20,7 +20,7 @@ def test_a_parser_gives_text_that_can_be_stored_or_its_own_refusal(name):
 
 def test_glosses_with_a_nul_character_are_refused():
     with pytest.raises(InputError, match="line 1 is not text"):
-        gloss_files.parse("02084071-n\tspa:lemma\tper\0ro\n", "file")
+        glosses.parse("02084071-n\tspa:lemma\tper\0ro\n", "file")
 
 
 def test_a_bad_or_huge_id_in_any_address_is_refused(learner):

@@ -1,8 +1,9 @@
 import pytest
 
 from predictors.errors import EncoderUnavailable
-from readassist.summaries import feedback, tasks
+from readassist.summaries import feedback
 from readassist.summaries.models import Summary
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, as_text, make_user, signed_in
 
 COPIED = "they will go back to work next month if the company pays them"
@@ -20,7 +21,7 @@ def finished(opened, settings):
 def test_the_worker_says_what_was_covered_copied_and_used(finished):
     assert "We are reading" in as_text(finished.client.post(finished.address, {"text": WRITTEN}))
     assert finished.client.get(finished.address + "feedback").status_code == 204
-    tasks.review_waiting()
+    run_jobs("ReviewSummary")
     page = finished.client.get(finished.address + "feedback")
     assert "You wrote about this Officials curbed the exports" in as_text(page)
     assert [verdict for _, verdict in page.context["found"]["points"]].count("covered") == 2
@@ -52,11 +53,12 @@ def test_a_summary_sent_while_the_worker_reads_the_last_gets_its_own_feedback(
     def interrupted(summary):
         if summary.text == WRITTEN:
             finished.client.post(finished.address, {"text": "The mayor was very despondent today."})
-        return feedback.feedback_on(summary)
+        return feedback_on(summary)
 
-    monkeypatch.setattr(tasks, "feedback_on", interrupted)
+    feedback_on = feedback.feedback_on
+    monkeypatch.setattr(feedback, "feedback_on", interrupted)
     finished.client.post(finished.address, {"text": WRITTEN})
-    tasks.review_waiting()
+    run_jobs("ReviewSummary")
     assert Summary.objects.get().feedback["used"] == ["despondent"]
 
 
@@ -72,13 +74,13 @@ def test_a_failure_leaves_nobody_waiting(finished, monkeypatch, settings, error,
     real, settings.AIDS_USE_ENCODER = feedback.review, True
     monkeypatch.setattr(feedback, "review", review)
     finished.client.post(finished.address, {"text": WRITTEN})
-    tasks.review_waiting()
+    run_jobs("ReviewSummary")
     assert said in as_text(finished.client.get(finished.address))
 
 
 def test_a_summary_in_another_language_is_named_as_such(finished):
     spanish = "Los funcionarios frenaron las exportaciones después de una larga disputa portuaria."
     finished.client.post(finished.address, {"text": spanish})
-    tasks.review_waiting()
+    run_jobs("ReviewSummary")
     assert "does not look like English" in as_text(finished.client.get(finished.address))
     assert Summary.objects.get().feedback == {"is_english": False}

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from readassist.classrooms import tasks
 from readassist.classrooms.models import Classroom
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, TITLE, make_user, signed_in
 
 
@@ -44,7 +44,7 @@ class Teacher:
 
     def wait(self, response):
         """The page that a waiting one becomes once the worker has been."""
-        tasks.serve_teachers()
+        run_jobs("ReadText", "SaveText", "DraftQuiz")
         return self.client.get(response.request["PATH_INFO"], follow=True)
 
     def save(self, preview, **changes):

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from readassist.scoring.receivers import register_shipped_model
+from readassist.annotations.model_versions import register_shipped_model
 from tests.dictionary.fixtures import load_words
 from tests.support.log import Reader, make_article, make_user
 

@@ -20,7 +20,7 @@ from predictors.errors import InputError
 from predictors.text import analyse
 from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.classrooms.formats.roster import read_roster
-from readassist.dictionary import gloss_files, wiktionary
+from readassist.dictionary import glosses, wiktionary
 from readassist.library.importers.dates import parse_date
 from readassist.library.importers.feeds import read_feed
 from readassist.library.importers.files import read_articles
@@ -153,7 +153,7 @@ def _bundle(checksums):
 
 
 def _glosses(text):
-    found = gloss_files.parse(_posted(text), "file")
+    found = glosses.parse(_posted(text), "file")
     return [found.credit, *(word for words in found.words.values() for word in words)]
 
 

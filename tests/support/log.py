@@ -12,9 +12,9 @@ from predictors.placement import check
 from readassist.accounts.models import User
 from readassist.library.adding import Draft, add_article
 from readassist.library.models import Visibility, document_of
-from readassist.placement.asking import question_for
 from readassist.reading.log import outcomes
 from readassist.reading.models import Reading
+from readassist.reading.placement import question_for
 
 PASSWORD = "a long walk home"
 TITLE = "Port closes"

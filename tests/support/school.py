@@ -8,13 +8,12 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from readassist.accounts.invitations import invite
 from readassist.accounts.models import Invitation
-from readassist.aids import tasks as aids
+from readassist.annotations.scores import shipped
 from readassist.research.studies import serving
-from readassist.scoring.serving import shipped
-from readassist.shelf import tasks as shelf
 from readassist.training.models import TrainingJob
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, Reader, make_article, make_user, signed_in
 
 # Each is in one text only: the pupil's private one, a public one that they read freely, and the
@@ -58,9 +57,9 @@ def school(learner, settings):
     assignments = [assignment, teacher.assign(public), both.assign(public)]
 
     signed_in(learner).post("/texts/", {"title": f"My {PRIVATE} diary", "text": story(PRIVATE)})
-    shelf.add_pasted()
+    run_jobs("AddPaste")
     paste, free = learner.pastes.get(), make_article("Free", story(FREE))
-    aids.prepare_pending()
+    run_jobs("PrepareArticle")
     private = Reader(learner, paste.article).read(PRIVATE, "quarrel")
     private.client.post(f"/readings/{private.reading.pk}/summary/", {"text": story(PRIVATE)})
     Reader(learner, free).read(FREE, "quarrel")

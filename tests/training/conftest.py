@@ -2,6 +2,7 @@ import pytest
 
 from readassist.training.factsheets import describe_built_in
 from readassist.training.models import Status, TrainingJob
+from tests.support.jobs import run_job
 from tests.support.log import make_user, signed_in
 from tests.support.simulation import write_simulated
 
@@ -29,7 +30,7 @@ def work(command):
     def run():
         job = TrainingJob.objects.waiting().last()
         TrainingJob.objects.filter(pk=job.pk).update(status=Status.RUNNING)
-        command("run_training_job", job.pk, job.restarts)
+        run_job("Train", job.pk)
         job.refresh_from_db()
         return job
 

@@ -7,13 +7,14 @@ import pytest
 from django.core.management import CommandError
 
 from predictors.lookup import load_model, score_records
+from readassist.annotations import model_versions
+from readassist.annotations.models import ModelVersion, unpack
 from readassist.reading.log import as_record
-from readassist.scoring import tasks, versions
-from readassist.scoring.models import ModelVersion, unpack
 from readassist.training.models import Status, TrainingJob
 from tests.predictors import tiny_backbones
 from tests.predictors.chat_server import prompted_options
 from tests.predictors.ratings import ensemble_options
+from tests.support.jobs import run_job, run_jobs
 from tests.support.log import Reader, make_article, make_user
 from tests.support.simulation import write_simulated
 
@@ -40,7 +41,7 @@ def test_a_kept_model_serves_each_cohort_what_the_library_predicts(
     command("import_dlu", write_simulated(tmp_path / "pool.jsonl", 60), "--dataset", "simulated")
     options = json.loads(json.dumps(OPTIONS[kind](request), default=str))
     job = TrainingJob.objects.create(kind=kind, options=options, keep=True, status=Status.RUNNING)
-    command("run_training_job", job.pk)
+    run_job("Train", job.pk)
     job.refresh_from_db()
     assert job.status in {Status.REJECTED, Status.PROMOTED}, job.log
     assert ("invalid json: 0" in job.log) == (kind == "prompted")
@@ -48,7 +49,7 @@ def test_a_kept_model_serves_each_cohort_what_the_library_predicts(
     command("activate_model", version.pk)
 
     other = make_article("Drought", "The drought abated, and the farmers sowed their barley.")
-    tasks.score_missing()
+    run_jobs("ScoreArticles")
     served, records = [], []
     for level in ("A2", "C1"):
         learner = make_user(level, cefr_self=level)
@@ -57,7 +58,9 @@ def test_a_kept_model_serves_each_cohort_what_the_library_predicts(
             assert reader.reading.model == version
             served.append(unpack(reader.reading.scores))
             records.append(as_record(reader.reading, reader.outcome, order))
-    for ours, expected in zip(served, score_records(versions.load(version), records), strict=True):
+    for ours, expected in zip(
+        served, score_records(model_versions.load(version), records), strict=True
+    ):
         np.testing.assert_allclose(ours, expected, atol=0.003)
     if kind != "prompted":  # The mock gives every level the same answer.
         assert not np.array_equal(served[0], served[2])
@@ -68,7 +71,7 @@ def test_a_folder_from_elsewhere_is_stored_and_waits(command, tmp_path):
     output = command("add_model", tmp_path / "model")[1]
     added = ModelVersion.objects.exclude(folder="").get()
     assert f"activate_model {added.pk}" in output
-    assert versions.active_version().built_in == "default"
+    assert model_versions.active_version().built_in == "default"
     with pytest.raises(CommandError, match="is not a model"):
         command("add_model", tmp_path)
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
+from readassist.annotations import model_versions
+from readassist.annotations.models import pack
+from readassist.annotations.scores import served
 from readassist.reading.models import Reading
-from readassist.scoring import versions
-from readassist.scoring.models import pack
-from readassist.scoring.serving import served
 from readassist.training import live
 from tests.support.log import Reader, as_text, make_article, make_user
 
@@ -27,7 +27,7 @@ def five(researcher, article):
 
 
 def quality(unit="day"):
-    return live.quality(served(versions.active_version().pk), unit)
+    return live.quality(served(model_versions.active_version().pk), unit)
 
 
 def test_it_judges_what_was_served_with_the_highlights_offset(five, researcher):
@@ -52,7 +52,7 @@ def test_a_reading_that_does_not_count_leaves_too_few_learners(five, researcher,
         "private": {
             "article": make_article("Mine", "I saw the sea today.", private_to=reading.learner)
         },
-        "other model": {"model": versions.built_in_version("frequency")},
+        "other model": {"model": model_versions.built_in_version("frequency")},
     }
     assert quality()
     Reading.objects.filter(pk=reading.pk).update(**changes[change])

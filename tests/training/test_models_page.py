@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from predictors.lookup import DEFAULT_FOLDER, load_model, train_model
 from predictors.lookup.provenance import Provenance
+from readassist.annotations import model_versions, scoring
+from readassist.annotations.models import ModelVersion
 from readassist.reading.models import Reading
-from readassist.scoring import scorer, versions
-from readassist.scoring.models import ModelVersion
 from readassist.training import forms, jobs, measuring, searching
 from readassist.training.models import Action, Factsheet, Status, TrainingJob
 from readassist.training.pool import dataset_records
@@ -51,7 +51,7 @@ def test_a_researchers_winner_waits_for_an_administrator(
     assert "It would win under the promotion rule" in as_text(
         researcher.get(f"{PAGE}jobs/{job.pk}/")
     )
-    assert versions.active_version().built_in == "frequency"
+    assert model_versions.active_version().built_in == "frequency"
     assert jobs.new_clicks() == clicks
 
     address = f"{PAGE}{job.version.pk}/"
@@ -61,8 +61,8 @@ def test_a_researchers_winner_waits_for_an_administrator(
     assert researcher.post(f"{address}activate").status_code == 404
     administrator.post(f"{address}activate")
     assert work().status == Status.DONE
-    assert versions.active_version() == job.version
-    assert not scorer.unscored(job.version).exists()
+    assert model_versions.active_version() == job.version
+    assert not scoring.unscored(job.version).exists()
 
 
 def test_a_search_tunes_on_training_data_alone(pool, researcher, work, monkeypatch):
@@ -80,10 +80,10 @@ def test_a_search_tunes_on_training_data_alone(pool, researcher, work, monkeypat
     (fitting, tuning), held_back = given, {each.user_id for each in take_snapshot(None).held_back}
     assert tuning and held_back and not fitting & tuning and not (fitting | tuning) & held_back
     [best] = [settings for settings, _, is_best in job.result["trials"] if is_best]
-    trees = len(versions.load(job.version).scorer.forest.trees)
+    trees = len(model_versions.load(job.version).scorer.forest.trees)
     assert f"trees={trees}" in best.split()
     assert best in as_text(researcher.get(f"{PAGE}jobs/{job.pk}/"))
-    assert versions.active_version().built_in == "default"
+    assert model_versions.active_version().built_in == "default"
 
 
 def test_without_optuna_the_page_says_so(researcher, monkeypatch):
@@ -94,7 +94,7 @@ def test_without_optuna_the_page_says_so(researcher, monkeypatch):
 
 
 def test_a_comparison_finds_a_real_difference_and_none_between_twins(pool, researcher, work):
-    twin = versions.store(load_model("default"), None)
+    twin = model_versions.store(load_model("default"), None)
     Factsheet.objects.create(version=twin, trained_here=True)
     researcher.post(f"{PAGE}compare", {"version": built_in("frequency").pk, "rival": twin.pk})
     job = work()
@@ -150,45 +150,47 @@ def test_only_readings_newer_than_both_versions_are_compared(researcher, article
         reader.read("curbed", "protracted", "quarrel", "boon", "despondent", "onerous")
         started = now - timedelta(days=age + 1)
         Reading.objects.filter(pk=reader.reading.pk).update(started_at=started)
-    older, newer = (versions.store(load_model("default"), now - timedelta(d)) for d in (15, 11))
+    older, newer = (
+        model_versions.store(load_model("default"), now - timedelta(d)) for d in (15, 11)
+    )
     job = TrainingJob.objects.create()
     for compared, count in (([older], 14), ([older, newer], 10)):
-        models = {each: versions.load(each) for each in compared}
+        models = {each: model_versions.load(each) for each in compared}
         assert len(measuring._unseen_by(job, models).held_back) == count
 
 
 def test_a_rollback_is_immediate_and_happens_once(administrator, researcher, command):
     command("activate_model", "frequency")
     training = TrainingJob.objects.create(status=Status.RUNNING)
-    other = versions.store(load_model("default"), None)
+    other = model_versions.store(load_model("default"), None)
     administrator.post(f"{PAGE}{other.pk}/activate")
     address = f"{PAGE}{built_in('frequency').pk}/roll-back"
     assert researcher.post(address).status_code == 404
     for said in ("Rolled back", "Nothing changed"):
         assert said in as_text(administrator.post(address, follow=True))
-        assert versions.active_version().built_in == "default"
+        assert model_versions.active_version().built_in == "default"
     assert list(TrainingJob.objects.unfinished()) == [training]
 
 
 @pytest.mark.parametrize("by_command", [False, True])
 def test_each_rollback_goes_further_back(administrator, command, by_command):
-    first = versions.active_version()
-    second, third = (versions.store(load_model("frequency"), None) for _ in range(2))
+    first = model_versions.active_version()
+    second, third = (model_versions.store(load_model("frequency"), None) for _ in range(2))
     for version in (second, third):
         command("activate_model", version.pk)
     for expected in (second, first):
         if by_command:
             command("activate_model", "previous")
         else:
-            administrator.post(f"{PAGE}{versions.active_version().pk}/roll-back")
-        assert versions.active_version() == expected
+            administrator.post(f"{PAGE}{model_versions.active_version().pk}/roll-back")
+        assert model_versions.active_version() == expected
     assert "Roll back" not in as_text(administrator.get(PAGE))
 
 
 def test_a_model_of_an_earlier_release_is_shown_but_not_offered(administrator):
     old = built_in("default")
     ModelVersion.objects.filter(pk=old.pk).update(fingerprint="an older release")
-    versions.active_version()
+    model_versions.active_version()
     assert "can no longer be run" in as_text(administrator.get(f"{PAGE}{old.pk}/"))
     assert "Roll back" not in as_text(administrator.get(PAGE))
     assert administrator.post(f"{PAGE}{old.pk}/activate").status_code == 404
@@ -255,7 +257,7 @@ def test_teachers_see_nothing(researcher):
 
 
 def test_versions_of_earlier_jobs_keep_their_figures(researcher):
-    kept, promoted, added = (versions.store(load_model("default"), None) for _ in range(3))
+    kept, promoted, added = (model_versions.store(load_model("default"), None) for _ in range(3))
     overall = load_model("frequency").metadata["metrics"]["train"]
     old = {"metrics": {"held_back": {"bands": {"All": overall}}}, "finished_at": timezone.now()}
     data = "To train on: 1,200 readings by 90 learners, with 900 look-ups.\n"

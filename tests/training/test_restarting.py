@@ -6,9 +6,10 @@ import psutil
 import pytest
 
 from predictors.lookup import load_model
-from readassist.scoring.models import ModelVersion
-from readassist.training import jobs, retraining, tasks
+from readassist.annotations.models import ModelVersion
+from readassist.training import jobs, retraining
 from readassist.training.models import Action, Status, TrainingJob
+from tests.support.jobs import run_jobs
 from tests.support.simulation import write_simulated
 from tests.support.site import Site, command
 
@@ -32,7 +33,7 @@ def test_a_restarted_job_stores_nothing_and_leaves_no_checkpoint(
 @pytest.mark.django_db
 def test_a_researchers_job_does_not_displace_the_nightly_one(pool):
     TrainingJob.objects.create(action=Action.TRAIN)
-    tasks.retrain_if_due()
+    run_jobs("RetrainNightly")
     assert TrainingJob.objects.filter(action=Action.RETRAIN).count() == 1
 
 
@@ -43,7 +44,7 @@ def test_the_worker_kills_the_process_and_takes_a_new_snapshot(tmp_path):
     with subprocess.Popen(arguments, env=site.env, stdout=subprocess.PIPE, text=True) as retrain:
         assert retrain.stdout.readline().startswith("To train on")
         family = psutil.Process(retrain.pid).children(recursive=True)
-        [first] = [each for each in family if "run_training_job" in each.cmdline()]
+        [first] = [each for each in family if "run_job" in each.cmdline()]
         first.suspend()  # So that it cannot finish first.
         site.run("shell", "-c", "from readassist.training import jobs; jobs.restart_running()")
         first.wait(30)

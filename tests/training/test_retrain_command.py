@@ -38,7 +38,7 @@ def test_ctrl_c_cancels_the_job_on_the_sites_own_worker(tmp_path):
 
 def test_the_command_takes_no_job_that_it_would_abandon():
     site = Site()
-    start = "from readassist.training.starting import start; start('train', kind='words')"
+    start = "from readassist.training.jobs import start; start('train', kind='words')"
     site.run("shell", "-c", start).check_returncode()
     with EmbeddedPostgres(site.home).in_use():
         site.run("retrain").check_returncode()

@@ -3,12 +3,13 @@ import random
 import pytest
 
 from predictors.lookup import EncoderUnavailable, load_model, train_model
+from readassist.annotations import model_versions, scoring
+from readassist.annotations.models import ModelVersion
 from readassist.library.importers.samples import FOLDER
 from readassist.reading.models import Reading
-from readassist.scoring import scorer, versions
-from readassist.scoring.models import ModelVersion
-from readassist.training import jobs, retraining, tasks
+from readassist.training import jobs, retraining
 from readassist.training.models import Status, TrainingJob
+from tests.support.jobs import run_job, run_jobs
 from tests.support.log import Reader, make_article, make_user
 from tests.support.simulation import looks_up, write_simulated
 
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.django_db
 def retrain(command):
     def run(kind="words", **fields):
         job = TrainingJob.objects.create(kind=kind, status=Status.RUNNING, **fields)
-        command("run_training_job", job.pk)
+        run_job("Train", job.pk)
         job.refresh_from_db()
         return job
 
@@ -41,12 +42,12 @@ def test_a_clear_winner_is_served_and_its_equal_does_not_replace_it(
     command("activate_model", "frequency")
     first = retrain()
     assert first.status == Status.PROMOTED, first.log
-    assert not scorer.unscored(first.promoted).exists()
+    assert not scoring.unscored(first.promoted).exists()
     assert Reader(learner, article).reading.model == first.promoted
     second = retrain()
     assert second.status == Status.REJECTED
     assert "Against frequency" in second.log
-    assert versions.active_version() == first.promoted
+    assert model_versions.active_version() == first.promoted
 
 
 def test_the_sites_own_clicks_can_earn_a_promotion(retrain, command):
@@ -75,7 +76,7 @@ def test_a_choice_made_during_training_stands(pool, retrain, command, monkeypatc
 
     monkeypatch.setattr(retraining, "train_model", train_while_the_operator_acts)
     assert "replaced meanwhile" in retrain().log
-    assert versions.active_version().built_in == "default"
+    assert model_versions.active_version().built_in == "default"
 
 
 def test_a_cancelled_job_promotes_nothing(pool, retrain, command, monkeypatch):
@@ -87,7 +88,7 @@ def test_a_cancelled_job_promotes_nothing(pool, retrain, command, monkeypatch):
 
     monkeypatch.setattr(retraining, "train_model", train_while_the_operator_cancels)
     assert retrain().status == Status.FAILED
-    assert versions.active_version().built_in == "frequency"
+    assert model_versions.active_version().built_in == "frequency"
 
 
 def test_without_an_encoder_only_the_default_choice_falls_back(pool, retrain, monkeypatch):
@@ -103,18 +104,18 @@ def test_without_an_encoder_only_the_default_choice_falls_back(pool, retrain, mo
 
 def test_the_nightly_task_waits_for_new_clicks(reader, command, tmp_path, retrain):
     reader.read("curbed")
-    tasks.retrain_if_due()
+    run_jobs("RetrainNightly")
     assert not TrainingJob.objects.exists()
     command("import_dlu", write_simulated(tmp_path / "pool.jsonl", 30), "--dataset", "simulated")
     for _ in range(2):
-        tasks.retrain_if_due()
+        run_jobs("RetrainNightly")
     TrainingJob.objects.get().finish(Status.REJECTED, "")
     assert jobs.new_clicks() == 0
 
 
 def test_a_job_that_lost_its_worker_fails_and_is_not_run_again():
     job = TrainingJob.objects.create(status=Status.RUNNING)
-    tasks.train(job.pk)
+    run_jobs("Train")
     job.refresh_from_db()
     assert job.status == Status.FAILED
     assert job.log == "Training failed, and nothing changed: it was interrupted.\n"

@@ -1,9 +1,7 @@
 import pytest
 
-from readassist.reading.models import Event
-from readassist.vocabulary.collecting import collect_earlier_lookups
 from readassist.vocabulary.gaps import Gap
-from readassist.vocabulary.models import Item, Meeting, Uncollected
+from readassist.vocabulary.models import Item, Meeting
 from tests.support.log import BODY, Reader, as_text, make_article, make_user, signed_in
 
 
@@ -153,14 +151,3 @@ def test_nobody_else_can_see_or_change_an_item(opened):
         stranger.post(f"/words/{item.pk}/{path}", {"note": "x", "known": "yes"})
     assert list(Item.objects.values()) == before
     assert "boon" not in stranger.get("/words/").text + stranger.get("/words/words.csv").text
-
-
-def test_collecting_from_the_log_gives_what_the_clicks_gave(opened):
-    reader = opened(BODY).read("curbed", "called", "Lagos")
-    before = collected()
-    Item.objects.all().delete()
-    Uncollected.objects.create(reading=reader.reading)
-    collect_earlier_lookups(say=print)
-    assert collected() == before != []
-    assert Item.objects.earliest("met_at").met_at == Event.objects.lookups().earliest("at").at
-    assert not Uncollected.objects.exists()

@@ -13,13 +13,32 @@ from readassist.dictionary.models import GlossSet
 from readassist.vocabulary.models import Item
 from readassist.vocabulary.word_lists import MOST_ROWS, Row, read_list, write_csv
 from tests.dictionary.fixtures import load_words
+from tests.support.jobs import run_jobs
 from tests.support.log import BODY, as_text, make_user, signed_in
 
 CLEAN = [Row("curb", translation="freno"), Row("boon", translation="don, regalo")]
 
 
 def upload(client, data):
-    return client.post("/words/files/", {"file": SimpleUploadedFile("words.csv", data)})
+    answer = client.post("/words/files/", {"file": SimpleUploadedFile("words.csv", data)})
+    if answer.status_code != 302:
+        return answer
+    assert "We are adding your words" in client.get(answer.url).text
+    run_jobs("ImportWords")
+    return client.get(answer.url)
+
+
+def test_a_list_is_added_by_a_job_and_only_its_owner_sees_the_result(learner):
+    client = signed_in(learner)
+    rows = "".join(f"zxqv,a made-up word,traducción {number}\n" for number in range(2000))
+    file = SimpleUploadedFile("words.csv", f"word,meaning,translation\n{rows}".encode())
+    address = client.post("/words/files/", {"file": file}).url
+    assert not learner.items.exists()
+    assert signed_in(make_user("bob")).get(address).status_code == 404
+    run_jobs("ImportWords")
+    assert "added 1 word. You already had 1999" in as_text(client.get(address))
+    assert learner.items.get().gloss.startswith("traducción 0, traducción 1, ")
+    assert len(learner.items.get().gloss) < 250
 
 
 def test_an_export_imports_as_it_was(opened):

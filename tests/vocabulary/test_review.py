@@ -5,8 +5,7 @@ from fsrs import Rating
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readassist.aids.models import Example
-from readassist.scoring.models import unpack
+from readassist.annotations.models import Example, unpack
 from readassist.vocabulary import gaps, scheduling
 from readassist.vocabulary.models import Item, Review
 from tests.support.log import BODY, as_text, make_article, signed_in

@@ -16,7 +16,7 @@ SET CONSTRAINTS ALL DEFERRED;
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("library", "0005_titles_of_versions"),
+        ("library", "0006_titles_of_versions"),
         ("classrooms", "0001_initial"),
     ]
 

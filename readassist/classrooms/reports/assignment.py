@@ -11,14 +11,14 @@ import numpy as np
 from predictors.arrays import Flags, Floats
 from predictors.lookup.logistic import logit, sigmoid
 from predictors.text import Span
+from readassist.annotations.models import unpack
+from readassist.annotations.scores import shipped
 from readassist.classrooms.models import Assignment, Attempt, Member
 from readassist.classrooms.models.assignments import Status
-from readassist.classrooms.reports import statistics
+from readassist.classrooms.reports import groups
 from readassist.classrooms.reports.groups import Group, Totals, groups_of, value_of
 from readassist.classrooms.tallying import catch_up
 from readassist.classrooms.words import Words, flag_rows, words_of
-from readassist.scoring.models import unpack
-from readassist.scoring.serving import shipped
 from readassist.vocabulary.gaps import Gap
 
 _HARDEST_OF_A_GROUP = 4
@@ -38,7 +38,7 @@ class PupilRow(NamedTuple):
     def rate(self) -> float | None:
         if not (self.attempt and self.attempt.is_counted):
             return None
-        return statistics.per_hundred(self.attempt.lookups, self.attempt.words_read)
+        return groups.per_hundred(self.attempt.lookups, self.attempt.words_read)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +68,11 @@ class WordRow:
 
     @property
     def likely_range(self) -> tuple[float, float]:
-        return statistics.likely_range(self.looked_up, self.reached)
+        return groups.likely_range(self.looked_up, self.reached)
 
     @property
     def is_uncertain(self) -> bool:
-        return self.reached < statistics.FEW_READERS
+        return self.reached < groups.FEW_READERS
 
 
 class AssignmentReport:
@@ -104,7 +104,7 @@ class AssignmentReport:
     @property
     def rate(self) -> float | None:
         lookups = sum(attempt.lookups for attempt in self._counted)
-        return statistics.per_hundred(lookups, sum(a.words_read for a in self._counted))
+        return groups.per_hundred(lookups, sum(a.words_read for a in self._counted))
 
     @cached_property
     def rows(self) -> list[WordRow]:
@@ -132,8 +132,7 @@ class AssignmentReport:
                 count,
                 lit,
                 forecast=plain[at] if has_forecast[at] else None,
-                surprise=statistics.surprise(count, total, plain[at], prompted[at])
-                * has_forecast[at],
+                surprise=groups.surprise(count, total, plain[at], prompted[at]) * has_forecast[at],
                 is_teachable=bool(self._teachable[at]),
             )
             for at, (total, count, lit) in enumerate(counts)

@@ -11,8 +11,7 @@ import numpy as np
 from django.db.models import Aggregate, BinaryField, Count, Max, Q, Sum
 
 from readassist.classrooms.models import Assignment, Attempt, Classroom, Member, Submission
-from readassist.classrooms.reports.groups import Group, Totals, groups_of
-from readassist.classrooms.reports.statistics import FEW_READERS, per_hundred
+from readassist.classrooms.reports.groups import FEW_READERS, Group, Totals, groups_of, per_hundred
 from readassist.classrooms.tallying import catch_up
 from readassist.classrooms.words import flag_rows
 

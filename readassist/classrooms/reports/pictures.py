@@ -8,12 +8,12 @@ from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from readassist import charts
 from readassist.classrooms.forecasting import Forecast
 from readassist.classrooms.models import Assignment
 from readassist.classrooms.reports.assignment import AssignmentReport
 from readassist.classrooms.reports.overview import Overview
 from readassist.classrooms.words import words_of
-from readassist.progress import charts
 from readassist.reading import markup
 
 # The share of the class at which each shade begins. Any real look-up gets the first.

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from readassist.accounts.access import signed_in
-from readassist.aids.models import Aids
-from readassist.aids.serving import with_rough_level
+from readassist.annotations.aids import with_rough_level
+from readassist.annotations.models import Aids
 from readassist.classrooms.access import FORM, for_teachers, usable_texts
 from readassist.classrooms.assigning import assign
 from readassist.classrooms.forecasting import forecast, words_to_teach

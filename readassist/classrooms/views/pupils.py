@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
-from readassist.accounts import throttling
+from readassist.accounts import passwords
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import User, of_age
 from readassist.classrooms import enrolling
@@ -21,7 +21,7 @@ from readassist.classrooms.reports.pictures import rate_chart
 from readassist.classrooms.reports.pupil import PupilReport
 from readassist.forms import ticks_changed
 from readassist.limits import rates
-from readassist.limits.sizes import takes_a_file
+from readassist.limits.middleware import takes_a_file
 
 
 @takes_a_file(MOST_BYTES)
@@ -121,7 +121,7 @@ def reset_password(request: HttpRequest, classroom: Classroom, member_id: int) -
 
 @for_teachers(ACTION)
 def unlock(request: HttpRequest, classroom: Classroom, member_id: int) -> HttpResponse:
-    throttling.unlock((member := member_of(classroom, member_id)).pupil)
+    passwords.unlock((member := member_of(classroom, member_id)).pupil)
     messages.success(request, _("%s can try their password again now.") % member.name)
     return redirect("pupil", classroom.pk, member.pk)
 

@@ -8,14 +8,13 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from readassist.classrooms import tasks
 from readassist.classrooms.access import ACTION, FORM, PAGE, for_teachers
 from readassist.classrooms.formats import gift
 from readassist.classrooms.forms.quizzes import QuizForm
 from readassist.classrooms.models import Classroom, Quiz
+from readassist.classrooms.quizzes import DraftQuiz
 from readassist.classrooms.reports.quizzes import QuizReport
 from readassist.downloads import download, file_stem
-from readassist.runtime.queue import enqueue
 
 
 @for_teachers(ACTION)
@@ -29,7 +28,7 @@ def make(
         _("Words from “%s”") % assignment.title if assignment else _("Words from our latest texts")
     )
     quiz = classroom.quizzes.create(assignment=assignment, title=Truncator(title).chars(300))
-    enqueue(tasks.serve_teachers)
+    DraftQuiz.submit(quiz.pk, request.user.pk)
     return redirect("test", classroom.pk, quiz.pk)
 
 

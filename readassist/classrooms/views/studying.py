@@ -20,10 +20,10 @@ from readassist.classrooms.access import FORM, own_membership
 from readassist.classrooms.assigning import open_assignment
 from readassist.classrooms.forms.classes import JoinForm
 from readassist.classrooms.models import Assignment, Classroom, Member, Quiz
-from readassist.classrooms.quizzes.taking import edition_of, hand_in
+from readassist.classrooms.quizzes import edition_of, hand_in
 from readassist.forms import search_text
 from readassist.limits import rates
-from readassist.limits.counting import Rate, guessing
+from readassist.limits.rates import Rate, guessing
 from readassist.limits.visitors import address_of, browser_of
 from readassist.reading.views.reader import as_it_was, reader_context
 

@@ -11,21 +11,25 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from predictors.errors import InputError
 from readassist.accounts.access import signed_in
-from readassist.aids.serving import with_rough_level
-from readassist.classrooms import tasks
+from readassist.annotations.aids import with_rough_level
+from readassist.browse.search import search
 from readassist.classrooms.access import ACTION, FORM, for_teachers, usable_texts
 from readassist.classrooms.forms.texts import BringForm, TextForm
-from readassist.classrooms.intake import MOST_UPLOAD_BYTES, delete_text, draft_of, own_texts
+from readassist.classrooms.intake import (
+    MOST_UPLOAD_BYTES,
+    delete_text,
+    draft_of,
+    hand_over,
+    own_texts,
+)
 from readassist.classrooms.models import Classroom, Intake, Stage
 from readassist.classrooms.views.forecasts import forecast_context
 from readassist.forms import CHANGED_ELSEWHERE, search_text
 from readassist.library.adding import Draft
 from readassist.library.models import NEWEST_FIRST, Article, Visibility
 from readassist.limits import rates
-from readassist.limits.sizes import takes_a_file
+from readassist.limits.middleware import takes_a_file
 from readassist.runtime.locks import lock_for_transaction
-from readassist.runtime.queue import enqueue
-from readassist.shelf.searching import search
 
 _LISTED, _MOST_WAITING = 20, 3
 
@@ -155,5 +159,5 @@ def _hand_over(row: Intake) -> HttpResponse:
     rates.TEACHERS_TEXTS.spend(row.teacher_id)
     row.save()
     if row.is_waiting:
-        enqueue(tasks.serve_teachers)
+        hand_over(row)
     return redirect("intake", row.classroom_id, row.pk)

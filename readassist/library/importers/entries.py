@@ -6,7 +6,7 @@ from dataclasses import replace
 from predictors.errors import InputError
 from readassist.accounts.models import User
 from readassist.library.adding import Draft
-from readassist.library.english import is_english
+from readassist.library.classifying import is_english
 from readassist.library.importers.addresses import read_address
 from readassist.library.importers.feeds import Entry
 from readassist.library.importers.found import Found

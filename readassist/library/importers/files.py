@@ -8,7 +8,7 @@ from typing import IO
 
 from predictors.errors import InputError
 from readassist.library.adding import Draft
-from readassist.library.english import is_english
+from readassist.library.classifying import is_english
 from readassist.library.importers import limits
 from readassist.library.importers.decoding import decode
 from readassist.library.importers.epub import read_epub

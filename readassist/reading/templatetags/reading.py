@@ -10,10 +10,9 @@ from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 
 from predictors.lexicon.everyday import is_familiar
-from readassist.aids.models import HARD
-from readassist.aids.serving import Shown
-from readassist.dictionary.entries import Entry, Explanation, Sense
-from readassist.dictionary.parts_of_speech import NAMES
+from readassist.annotations.aids import Shown
+from readassist.annotations.models import HARD
+from readassist.dictionary.entries import NAMES, Entry, Explanation, Sense
 
 register = template.Library()
 

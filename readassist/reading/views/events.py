@@ -7,17 +7,14 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from predictors.errors import InputError
 from readassist.accounts.access import signed_in
 from readassist.reading import seams
 from readassist.reading.models import Event, Kind, Reading
-from readassist.reading.panel import panel_for
-from readassist.reading.posted import posted_event
-from readassist.reading.recording import record
-from readassist.runtime.compiled import Compiled
+from readassist.reading.recording import posted_event, record
+from readassist.runtime.caching import Compiled
 
 Answer = Callable[[Reading, Event], HttpResponse]
 View = Callable[[HttpRequest, int], HttpResponse]
@@ -59,38 +56,9 @@ def records(kind: Kind) -> Callable[[Answer], View]:
     return decorator
 
 
-@records(Kind.LOOKUP)
-def look_up(reading: Reading, event: Event) -> HttpResponse:
-    panel = panel_for(reading, event.span)
-    context = panel._asdict()
-    for section in seams.panel_sections:
-        context.update(section(reading, event, panel.word))
-    return HttpResponse(render_to_string("reading/panel.html", context))
-
-
-@records(Kind.KNOWN)
-def mark_known(reading: Reading, event: Event) -> HttpResponse:
-    return HttpResponse(status=204)
-
-
-@records(Kind.NOT_KNOWN)
-def unmark_known(reading: Reading, event: Event) -> HttpResponse:
-    return HttpResponse(status=204)
-
-
-@records(Kind.SEEN)
-def see(reading: Reading, event: Event) -> HttpResponse:
-    return HttpResponse(status=204)
-
-
-@records(Kind.RESUMED)
-def resume(reading: Reading, event: Event) -> HttpResponse:
-    return HttpResponse(status=204)
-
-
-@records(Kind.TOGGLED)
-def toggle_highlights(reading: Reading, event: Event) -> HttpResponse:
-    return HttpResponse(status=204)
+def logs(kind: Kind) -> View:
+    """Make a view that records an event and has nothing to say back."""
+    return records(kind)(lambda reading, event: HttpResponse(status=204))
 
 
 @records(Kind.FINISHED)

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_GET
 
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import User
-from readassist.aids.serving import with_rough_level
+from readassist.annotations.aids import with_rough_level
+from readassist.annotations.pipeline import PrepareArticle
 from readassist.library.models import Article, ArticleVersion, is_granted
 from readassist.reading import markup, seams
 from readassist.reading.models import Reading
 from readassist.reading.opening import SoFar, open_article
-from readassist.runtime.compiled import Compiled
+from readassist.runtime.caching import Compiled
 
 
 @Compiled
@@ -23,7 +24,8 @@ def _readable_article(user_id: int, article_id: int) -> QuerySet[Article]:
     shelf = Article.objects.visible_to(user_id).on_shelf()
     detours = _detours(user_id)
     policies = {name: policy.key(user_id) for name, policy in seams.policies.items()}
-    return with_rough_level(shelf.for_cards()).filter(pk=article_id).annotate(**detours, **policies)
+    found = with_rough_level(shelf.for_cards()).filter(pk=article_id)
+    return found.annotate(recipe=F("current_version__aids__recipe"), **detours, **policies)
 
 
 @require_GET
@@ -32,6 +34,8 @@ def read(request: HttpRequest, article_id: int) -> HttpResponse:
     article = _readable_article.first(learner.pk, article_id)
     if article is None:
         return _read_as_granted(request, article_id)
+    if not article.recipe:  # type: ignore[attr-defined]
+        PrepareArticle.submit(article.current_version_id, learner.pk)
     return _detour(article) or _page(request, article, _terms(learner, article))
 
 

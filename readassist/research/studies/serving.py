@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Count, Exists, QuerySet, Subquery
 
 from readassist.accounts.models import User
+from readassist.annotations.models import ModelVersion, Scores
 from readassist.library.models import Article
 from readassist.reading.seams import Terms
 from readassist.research.models import Arm, Enrolment, Study
-from readassist.scoring.models import ModelVersion, Scores
 
 
 @transaction.atomic

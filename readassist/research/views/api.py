@@ -15,9 +15,9 @@ from predictors.errors import InputError
 from readassist.accounts import codes
 from readassist.accounts.access import require_researcher, signed_in
 from readassist.limits import rates
-from readassist.limits.counting import TooOftenError
+from readassist.limits.rates import TooOftenError
 from readassist.reading.log import consistent_view
-from readassist.research import stored
+from readassist.research import exports
 from readassist.research.forms import SelectionForm, TokenForm, problems_of
 from readassist.research.models import Export, Status, Token, Way
 from readassist.research.records import Release
@@ -97,7 +97,7 @@ def _page(
         results = [record.to_json() for record in release.records(entries)]
     description = str(release.selection)
     logged = Export(by=token.owner, way=Way.API, description=description, readings=len(entries))
-    stored.publish(logged, {entry.learner for entry in entries}, Status.DELIVERED)
+    exports.publish(logged, {entry.learner for entry in entries}, Status.DELIVERED)
     following = None
     if start + len(entries) < len(release.entries):
         query = request.GET.copy()

@@ -9,14 +9,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from predictors.errors import InputError
 from readassist.accounts.access import require_researcher, signed_in
-from readassist.filtering import page_of
+from readassist.forms import page_of
 from readassist.limits import rates
 from readassist.reading.log import consistent_view
-from readassist.research import stored, tasks
+from readassist.research import exports as jobs
+from readassist.research import exports as stored
 from readassist.research.forms import SelectionForm
 from readassist.research.models import Export, Status, Way
 from readassist.research.records import Release
-from readassist.runtime.queue import enqueue
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -33,10 +33,12 @@ def exports(request: HttpRequest) -> HttpResponse:
         except InputError as error:
             form.add_error(None, str(error))
     stored.tidy()
+    unfinished = user.exports.unfinished().first()
     context = {
         "form": form,
         "bundles": user.exports.filter(way=Way.PAGE).order_by("-pk")[:10],
-        "is_busy": user.exports.unfinished().exists(),
+        "is_busy": unfinished is not None,
+        "progress": unfinished and jobs.WriteBundle.progress_of(unfinished.pk),
     }
     page = "research/bundles.html" if "HX-Request" in request.headers else "research/exports.html"
     return render(request, page, context)
@@ -68,6 +70,13 @@ def log(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+def cancel(request: HttpRequest, export_id: int) -> HttpResponse:
+    require_researcher(request)
+    jobs.cancel(get_object_or_404(signed_in(request).exports, pk=export_id))
+    return redirect("exports")
+
+
+@require_POST
 def confirm_replaced(request: HttpRequest) -> HttpResponse:
     """Take down the notice of the exports that it listed, and not of any withdrawn since."""
     require_researcher(request)
@@ -87,7 +96,7 @@ def _ask(request: HttpRequest, form: SelectionForm) -> None:
     query = request.POST.copy()
     for name in query.keys() - form.fields.keys():
         del query[name]
-    user.exports.create(
+    export = user.exports.create(
         way=Way.PAGE, status=Status.WAITING, query=query.urlencode(), description=str(selection)
     )
-    enqueue(tasks.tend_exports)
+    jobs.WriteBundle.submit(export.pk, user.pk)

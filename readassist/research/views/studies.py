@@ -6,12 +6,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from readassist.accounts.access import require_researcher, signed_in
+from readassist.annotations.scoring import ScoreArticles
 from readassist.library.models import Article
 from readassist.research.forms import StudyForm
 from readassist.research.models import Study
 from readassist.research.studies import report, serving
-from readassist.runtime.queue import enqueue
-from readassist.scoring.tasks import score_missing
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -23,7 +22,7 @@ def studies(request: HttpRequest) -> HttpResponse:
             study = serving.start(
                 form.cleaned_data["name"], form.cleaned_data["arms"], signed_in(request)
             )
-            enqueue(score_missing)
+            ScoreArticles.submit()
             return redirect("study", study.pk)
         except IntegrityError:
             form.add_error(None, _("A study is running, and there can be only one at a time."))

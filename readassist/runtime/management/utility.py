@@ -2,8 +2,10 @@
 
 import sys
 import textwrap
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from functools import partial
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -17,7 +19,7 @@ from django.core.management import (
 )
 
 from predictors.errors import InputError
-from readassist.runtime import database
+from readassist.runtime import database, network
 
 # `serve` starts the database itself, once it knows that it can run.
 NO_DATABASE = {
@@ -98,3 +100,37 @@ def _execute(name: str, execute: Callable[..., Any], /, *args: Any, **options: A
             raise
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(getattr(error, "returncode", 1))
+
+
+def add_listening(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        type=_host,
+        default=network.DEFAULT_LISTEN_HOST,
+        metavar="ADDRESS",
+        help="the IP address to listen on; default: %(default)s",
+    )
+    parser.add_argument(
+        "--port",
+        type=_port,
+        default=network.DEFAULT_LISTEN_PORT,
+        metavar="N",
+        help="default: %(default)s",
+    )
+
+
+def say(line: str) -> None:
+    print(line, flush=True)
+
+
+def _host(text: str) -> str:
+    try:
+        return str(ip_address(text))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not an IP address, such as 0.0.0.0") from None
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 65535):
+        raise ArgumentTypeError(f"{text!r} is not a number from 1 to 65535")
+    return int(text)

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from readassist.aids.serving import Shown
+from readassist.annotations.aids import Shown
 from readassist.forms import digest
 from readassist.vocabulary import gaps
 from readassist.vocabulary.gaps import Gap

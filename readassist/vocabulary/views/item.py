@@ -1,4 +1,4 @@
-"""One item: its page, the parts of the panel that load later, and changes to it."""
+"""One word: the tap that saves it, the rest of its panel, its page, and changes to it."""
 
 from typing import Any
 
@@ -6,16 +6,23 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from readassist.accounts.access import signed_in
-from readassist.aids import company
-from readassist.aids.serving import Shown
+from readassist.annotations.aids import Shown
 from readassist.forms import search_text
-from readassist.runtime.compiled import Compiled
-from readassist.vocabulary.editing import change_meaning, meanings_for
+from readassist.reading.evidence import lemmas_of
+from readassist.reading.models import Event, Kind, Reading
+from readassist.reading.panel import panel_for
+from readassist.reading.views.events import records
+from readassist.runtime.caching import Compiled
+from readassist.vocabulary import collocations
+from readassist.vocabulary.choosing import change_meaning, meanings_for
+from readassist.vocabulary.collecting import collect
 from readassist.vocabulary.forms import NoteForm
 from readassist.vocabulary.models import Item, Meeting
 
@@ -39,8 +46,23 @@ def _surroundings(item: Item, but: str = "") -> dict[str, object]:
     sentences = {
         row[0]: Shown(*row) for row in _met_before(item.learner_id, item.lemma, reading_id)
     }
-    cloud = [] if item.is_offensive else company.companions(item.lemma.lower(), item.learner_id)
+    cloud = (
+        [] if item.is_offensive else collocations.companions(item.lemma.lower(), item.learner_id)
+    )
     return {"item": item, "cloud": cloud, "sentences": list(sentences.values())[:MOST_SENTENCES]}
+
+
+@records(Kind.LOOKUP)
+def look_up(reading: Reading, event: Event) -> HttpResponse:
+    """Answer a tap, which is in the log by now: save its word, and return the panel."""
+    panel = panel_for(reading, event.span)
+    context = panel._asdict()
+    if item := collect(reading, event, panel.word):
+        lemmas = lemmas_of(reading.version_id)
+        alike = (lemmas[:, None] == lemmas[event.start : event.end]).any(axis=1).nonzero()[0]
+        context["item"], context["alike"] = item, " ".join(map(str, alike.tolist()))
+        context["around"] = f"{reverse('word-around', args=[item.pk])}?reading={reading.pk}"
+    return HttpResponse(render_to_string("reading/panel.html", context))
 
 
 @require_safe
@@ -61,7 +83,7 @@ def around(request: HttpRequest, item_id: int) -> HttpResponse:
 @require_safe
 def together(request: HttpRequest, item_id: int) -> HttpResponse:
     item, other = _own(request, item_id), search_text(request, "with")
-    sentences = company.sentences_with(item.lemma.lower(), other, item.learner_id)
+    sentences = collocations.sentences_with(item.lemma.lower(), other, item.learner_id)
     return render(request, "vocabulary/sentences.html", {"sentences": sentences})
 
 

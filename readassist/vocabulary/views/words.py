@@ -1,16 +1,19 @@
-"""Lists of a learner's words: all of them, and those of a finished reading."""
+"""Pages about all of a learner's words: the list, those of one reading, and their progress."""
 
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from readassist import charts
 from readassist.accounts.access import signed_in
-from readassist.filtering import filtered
-from readassist.forms import search_text
+from readassist.accounts.models import Level
+from readassist.forms import filtered, search_text
 from readassist.reading.models import Reading
+from readassist.vocabulary.progress import articles_finished, periods, series_of
 from readassist.vocabulary.reviewing import queue_of
 
 
@@ -43,3 +46,22 @@ def finished(request: HttpRequest, reading_id: int) -> HttpResponse:
         "to_review": queue_of(learner, timezone.now()).size(),
     }
     return render(request, "vocabulary/finished.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest) -> HttpResponse:
+    learner = signed_in(request)
+    time = periods(learner.joined_at.date(), timezone.now().date())
+    labels = [date_format(start, "M Y" if time.unit == "month" else "j M") for start in time.starts]
+    series = series_of(learner, time)
+    context = {
+        "unit": time.unit,
+        "articles": articles_finished(learner),
+        "words_read": series.all_words_read,
+        "words_learned": series.words_learned[-1],
+        "read": charts.amounts(labels, series.words_read),
+        "rate": charts.amounts(labels, series.lookups_a_hundred, decimals=1),
+        "learned": charts.amounts(labels, series.words_learned),
+        "level": charts.bands(labels, series.level, Level.values),
+    }
+    return render(request, "progress/progress.html", context)

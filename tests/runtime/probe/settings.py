@@ -1,10 +1,9 @@
 """A site with nothing but the runtime and a few probes, which starts quickly."""
 
-import os
-
 from readassist.runtime.settings import *  # noqa: F403
 
 INSTALLED_APPS = [
+    "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.staticfiles",
     "readassist.runtime",
@@ -12,8 +11,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = ["whitenoise.middleware.WhiteNoiseMiddleware"]
 ROOT_URLCONF = "tests.runtime.probe.urls"
-CELERY_TASK_ROUTES = {"tests.runtime.probe.tasks.train": {"queue": "training"}}
-if os.environ.get("PROBE_TICKS"):
-    CELERY_BEAT_SCHEDULE = {
-        "tick": {"task": "tests.runtime.probe.tasks.note", "schedule": 0.2, "args": ["tick"]}
-    }
+CELERY_TASK_ROUTES |= {  # noqa: F405
+    "tests.runtime.probe.tasks.train": {"queue": "training"}
+}
+JOB_MODULES = ["tests.runtime.probe.jobs"]

@@ -6,10 +6,10 @@ from django.core.management.base import BaseCommand
 
 from predictors.encoders import hub
 from predictors.errors import InputError
-from readassist.aids import toolkit
+from readassist.annotations import toolkit
+from readassist.annotations.models import ModelVersion
 from readassist.operations.findings import Finding, findings
-from readassist.scoring.models import ModelVersion
-from readassist.training.rollout import tried_out
+from readassist.training.activating import tried_out
 
 
 class Command(BaseCommand):

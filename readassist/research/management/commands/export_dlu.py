@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from readassist.reading.log import consistent_view
-from readassist.research import stored
+from readassist.research import exports
 from readassist.research.files import write_folder, write_records
 from readassist.research.forms import SelectionForm, problems_of
 from readassist.research.models import Export, Status, Way
@@ -61,7 +61,7 @@ class Command(BaseCommand):
                     write_records(release.records(), out)
                 elif bundle:
                     write_folder(release, bundle)
-        stored.publish(logged, learners, Status.DELIVERED)
+        exports.publish(logged, learners, Status.DELIVERED)
         self.stdout.write(f"{logged.readings} readings written to {out or bundle}")
         if not logged.readings:
             self.stdout.write(_why_empty(selection))

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from readassist.runtime import network, web
-from readassist.runtime.management import console
+from readassist.runtime.management import utility
 from readassist.runtime.signals import site_starting
 
 
@@ -20,4 +20,4 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, base_url: str, **options: Any) -> None:
-        site_starting.send(sender=type(self), base_url=base_url, say=console.say)
+        site_starting.send(sender=type(self), base_url=base_url, say=utility.say)

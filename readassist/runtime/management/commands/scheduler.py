@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from readassist.runtime.scheduler import run_scheduler
+from readassist.runtime.workers import run_scheduler
 
 
 class Command(BaseCommand):
-    help = "Part of serve: send the periodic tasks."
+    help = "Part of serve: queue the periodic jobs."
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from readassist.runtime.management import console
+from readassist.runtime.management import utility
 from readassist.runtime.serving import serve
 
 
@@ -12,10 +12,10 @@ class Command(BaseCommand):
     requires_system_checks = []  # `prepare` runs them.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        console.add_listening(parser)
+        utility.add_listening(parser)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         try:
-            serve(host, port, console.say)
+            serve(host, port, utility.say)
         except KeyboardInterrupt:
-            console.say("ReadAssist has stopped.")
+            utility.say("ReadAssist has stopped.")

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from readassist.runtime.management import console
+from readassist.runtime.management import utility
 from readassist.runtime.web import run_web_server
 
 
@@ -11,7 +11,7 @@ class Command(BaseCommand):
     help = "Part of serve: collect the static files and run the web server."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        console.add_listening(parser)
+        utility.add_listening(parser)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         run_web_server(host, port)

@@ -8,7 +8,7 @@ from readassist.runtime.workers import run_worker
 
 
 class Command(BaseCommand):
-    help = "Part of serve: run the tasks of one queue."
+    help = "Part of serve: run the jobs of one queue."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

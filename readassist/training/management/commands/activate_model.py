@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from readassist.scoring import versions
-from readassist.scoring.models import BUILT_IN, ModelVersion
-from readassist.training import activating, rollout
+from readassist.annotations import model_versions
+from readassist.annotations.models import BUILT_IN, ModelVersion
+from readassist.training import activating
 
 
 class Command(BaseCommand):
@@ -17,18 +17,18 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, name: str | None, **options: Any) -> None:
-        active = versions.active_version()
+        active = model_versions.active_version()
         if name is None:
             self._list()
             return
         version = _find(name)
-        rollout.require_fit_to_serve(version)
-        rollout.score_articles_in_use(version, self.stdout.write)
+        activating.require_fit_to_serve(version)
+        activating.score_articles_in_use(version, self.stdout.write)
         if name != "previous":
-            versions.activate(version)
-        elif not versions.roll_back(active, to=version):
+            model_versions.activate(version)
+        elif not model_versions.roll_back(active, to=version):
             raise CommandError(f"{active} was replaced meanwhile, so nothing changed.")
-        rollout.score_the_rest(version, self.stdout.write)
+        activating.score_the_rest(version, self.stdout.write)
         self.stdout.write(f"Active: {version}.")
 
     def _list(self) -> None:
@@ -39,7 +39,7 @@ class Command(BaseCommand):
 
 def _find(name: str) -> ModelVersion:
     if name in BUILT_IN:
-        return versions.built_in_version(name)
+        return model_versions.built_in_version(name)
     if name == "previous":
         version = activating.runnable().previously_active().first()
     else:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from predictors.errors import InputError
 from predictors.lookup import load_model
-from readassist.scoring import versions
+from readassist.annotations import model_versions
 from readassist.training import factsheets
 
 
@@ -23,6 +23,6 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(error) from None
         # It may have been trained on an export, so only readings from now on can judge it.
-        version = versions.store(model, data_cutoff=timezone.now())
+        version = model_versions.store(model, data_cutoff=timezone.now())
         factsheets.describe(version, model)
-        self.stdout.write(f"Stored {version}. {versions.how_to_activate(version)}")
+        self.stdout.write(f"Stored {version}. {model_versions.how_to_activate(version)}")

@@ -5,18 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from kombu.exceptions import OperationalError
 
 from predictors.commands import training_options
 from predictors.errors import InputError
 from predictors.lookup import KINDS
 from predictors.lookup.training import check_options
-from readassist.runtime import processes
-from readassist.runtime.workers import give_way, worker_running
-from readassist.training import jobs, tasks
+from readassist.runtime import processes, runner
+from readassist.runtime.workers import worker_running
+from readassist.training import jobs
 from readassist.training.models import DEFAULT_KIND, FOLDER_OPTIONS, Status, TrainingJob
-
-_POLL_SECONDS = 0.5
 
 
 class Command(BaseCommand):
@@ -39,7 +36,7 @@ class Command(BaseCommand):
             check_options(model or DEFAULT_KIND, **options)
         except InputError as error:
             raise CommandError(error) from None
-        jobs.fail_abandoned()
+        runner.recover()
         earlier = TrainingJob.objects.unfinished()
         if (earlier if worker_running("training") else earlier.running()).exists():
             self.stdout.write("An earlier job comes first.")
@@ -48,34 +45,21 @@ class Command(BaseCommand):
 
     def _see_through(self, job: TrainingJob) -> None:
         self.shown = 0
+        processes.bind_children()
         try:
-            # A job that is begun twice runs once.
+            jobs.Train.submit(job.pk)
             while job.finished_at is None:
-                if worker_running("training"):
-                    tasks.train.delay(job.pk)
-                    self._follow(job)
-                else:
-                    self._run_here(job)
-        except OperationalError as error:
-            job.fail(f"the queue cannot be reached ({error}).")
+                # With no worker, do this job alone: one started for it would take others too.
+                state = None if worker_running("training") else jobs.Train.progress_of(job.pk)
+                if not (state and runner.run(state, each_tick=lambda: self._show_progress(job))):
+                    time.sleep(runner.TICK_SECONDS)
+                    runner.recover()
+                self._show_progress(job)
         finally:
             job.fail(jobs.INTERRUPTED)  # After Ctrl-C, the site's worker must not carry on.
             self._show_progress(job)
         if job.status == Status.FAILED:
             sys.exit(1)
-
-    def _run_here(self, job: TrainingJob) -> None:
-        """Do this job alone. A worker started for it would take others, and end under them."""
-        give_way("training")
-        processes.bind_children()
-        jobs.run(job.pk, each_second=lambda: self._show_progress(job))
-        self._show_progress(job)
-
-    def _follow(self, job: TrainingJob) -> None:
-        while job.finished_at is None and worker_running("training"):
-            time.sleep(_POLL_SECONDS)
-            jobs.fail_abandoned()
-            self._show_progress(job)
 
     def _show_progress(self, job: TrainingJob) -> None:
         job.refresh_from_db()

@@ -1,1 +1,0 @@
-"""What is worked out ahead for each article: difficulty, the right senses, and examples."""

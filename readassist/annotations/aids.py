@@ -1,0 +1,115 @@
+"""What a web process reads of the aids. No model runs here."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from predictors.arrays import Floats
+from readassist.annotations.models import Aids, Example, sense_number, unpack
+from readassist.dictionary.entries import Entry, Explanation
+from readassist.library.models import ArticleQuerySet
+from readassist.runtime.caching import Compiled, lru_cache_by_tokens
+
+MOST_EXAMPLES = 3
+
+
+class Stored(NamedTuple):
+    """The fields of `Aids`. The keys of its JSON are token positions, as text."""
+
+    complexity: Floats
+    logits: Floats
+    senses: dict[str, list[int]]
+    phrases: dict[str, dict[str, float]]
+
+
+class Usage(NamedTuple):
+    lemma: str
+    pos: str
+    sense: int
+
+
+class Shown(NamedTuple):
+    text: str
+    marks: Sequence[int]
+    article_id: int
+    title: str
+
+
+@lru_cache_by_tokens(lambda aids: len(aids.logits) if aids else 100)
+def stored(aids_id: int | None) -> Stored | None:
+    """None for a row that is not made yet, or has just been replaced."""
+    if aids_id is None or (row := _columns.first(aids_id)) is None:
+        return None
+    complexity, logits, senses, phrases = row
+    return Stored(unpack(complexity), unpack(logits), json.loads(senses), json.loads(phrases))
+
+
+@Compiled
+def _columns(aids_id: int) -> QuerySet[Aids, Any]:
+    as_text = (Cast(name, TextField()) for name in ("senses", "phrases"))
+    return Aids.objects.filter(pk=aids_id).values_list("complexity", "logits", *as_text)
+
+
+def with_rough_level(articles: ArticleQuerySet) -> ArticleQuerySet:
+    return articles.annotate(rough_level=F("current_version__aids__cefr"))
+
+
+def in_context(word: Explanation, aids: Stored | None, span: range) -> Explanation:
+    """With the senses in order for the sentence, and the complexity of the word and its phrases."""
+    if aids is None:
+        return word
+    places = [str(place) for place in span]
+    order = [number for place in places for number in aids.senses.get(place, ())]
+    phrases = {name: s for place in places for name, s in aids.phrases.get(place, {}).items()}
+    # A selection that is no known phrase is as hard as its hardest word.
+    hardest = float(np.fmax.reduce(aids.complexity[span.start : span.stop]))
+    complexity = phrases.get(word.lemma, hardest) if len(span) > 1 else hardest
+    return replace(
+        word,
+        entries=tuple(_ranked(entry, order) for entry in word.entries[:1]) + word.entries[1:],
+        phrases=tuple(
+            replace(_ranked(entry, order), complexity=phrases.get(entry.headword))
+            for entry in word.phrases
+        ),
+        complexity=None if np.isnan(complexity) else complexity,
+    )
+
+
+def examples_of(
+    usage: Usage, text: str, learner_id: int, article_id: int, limit: float
+) -> list[Shown]:
+    """From other articles, in the same sense, with no other word whose logit reaches `limit`."""
+    rows = _best_examples(
+        usage.lemma.lower(), usage.pos, usage.sense, learner_id, article_id, limit
+    )
+    # News repeats its sentences from one article to the next, so some are in `text` too.
+    return list({row[0]: Shown(*row) for row in rows if row[0] not in text}.values())[
+        :MOST_EXAMPLES
+    ]
+
+
+@Compiled
+def _best_examples(
+    lemma: str, pos: str, sense: int, learner_id: int, article_id: int, limit: float
+) -> QuerySet[Example, Any]:
+    return (
+        Example.objects.offered_to(learner_id)
+        .allowing(sense)
+        .filter(lemma=lemma, pos=pos, hardest__lt=limit)
+        .exclude(version__article=article_id)
+        .order_by("-score")
+        .values_list("text", "marks", "version__article", "version__article__title")
+    )[: 3 * MOST_EXAMPLES]
+
+
+def _ranked(entry: Entry, order: Sequence[int]) -> Entry:
+    if not order:
+        return entry
+    ranks = {number: rank for rank, number in reversed(list(enumerate(order)))}
+    senses = sorted(entry.senses, key=lambda sense: ranks.get(sense_number(sense), len(order)))
+    return replace(entry, senses=tuple(senses))

@@ -1,0 +1,110 @@
+"""Ranking what the dictionary has for each word of a text."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from operator import attrgetter
+
+from predictors.complexity.grading import without_capitals
+from predictors.complexity.interface import ComplexityModel, Target
+from predictors.lexicon import network
+from predictors.senses.interface import Meaning, Question, SenseModel
+from predictors.text import Document, Span
+from readassist.annotations.models import sense_number
+from readassist.dictionary.entries import Entry, Explanation
+from readassist.dictionary.explain import explain
+from readassist.dictionary.rows import WORDNET
+
+# For each token, and each of its entries that was ranked, the chance of each sense by its number.
+Chances = dict[int, list[dict[int, float]]]
+
+_MOST_RANKED = 10
+# An offensive sense comes first only with this chance: a wrong guess would insult the reader.
+_SURE = 0.95
+
+
+def explained(document: Document) -> dict[int, Explanation]:
+    """As a click on each word would find it."""
+    places = (place for place, token in enumerate(document.tokens) if token.is_word)
+    return {place: explain(document, place, place + 1) for place in places}
+
+
+def sense_chances(
+    model: SenseModel, document: Document, words: Mapping[int, Explanation]
+) -> Chances:
+    asked = [
+        (place, entry, span)
+        for place, word in words.items()
+        for entry, span in _to_rank(document, place, word)
+        if len(entry.senses) > 1
+    ]
+    questions = [Question(span, entry.headword, _meanings(entry)) for _, entry, span in asked]
+    found: Chances = {}
+    for (place, entry, _), chances in zip(asked, model.chances(questions), strict=True):
+        numbers = map(sense_number, entry.senses)
+        if not entry.senses[0].is_offensive:
+            chances[[each.is_offensive for each in entry.senses] & (chances < _SURE)] = 0
+        found.setdefault(place, []).append(dict(zip(numbers, chances.tolist(), strict=True)))
+    return found
+
+
+def rankings(chances: Chances) -> dict[int, list[int]]:
+    """Only where the order is not the dictionary's own. Unranked senses follow in that order."""
+    found: dict[int, list[int]] = {}
+    for place, entries in chances.items():
+        for senses in entries:
+            if (order := sorted(senses, key=senses.__getitem__, reverse=True)) != list(senses):
+                found.setdefault(place, []).extend(order[:_MOST_RANKED])
+    return found
+
+
+def offensive_places(words: Mapping[int, Explanation], chances: Chances) -> set[int]:
+    """The tokens whose likeliest sense is offensive."""
+    places = set()
+    for place, word in words.items():
+        senses = word.entries[0].senses if word.entries else ()
+        known = {number: c for entry in chances.get(place, ()) for number, c in entry.items()}
+        best = max(senses, key=lambda sense: known.get(sense_number(sense), 0), default=None)
+        if best is not None and best.is_offensive:
+            places.add(place)
+    return places
+
+
+def phrase_scores(
+    model: ComplexityModel, document: Document, words: Mapping[int, Explanation]
+) -> dict[int, dict[str, float]]:
+    phrases = [(place, entry) for place, word in words.items() for entry in word.phrases]
+    spans = list(dict.fromkeys(entry.place for _, entry in phrases))
+    quiet = without_capitals(document)
+    scores = model.scores([Target(_span(quiet, characters)) for characters in spans])
+    by_span = dict(zip(spans, scores.round(3).tolist(), strict=True))
+    found: dict[int, dict[str, float]] = {}
+    for place, entry in phrases:
+        found.setdefault(place, {})[entry.headword] = by_span[entry.place]
+    return found
+
+
+def _to_rank(document: Document, place: int, word: Explanation) -> Iterator[tuple[Entry, Span]]:
+    """A function word's entry is in an order that the model, fitted on WordNet, cannot better."""
+    token = document.tokens[place]
+    if token.content and word.entries:
+        yield word.entries[0], Span(document, place, place + 1)
+    for entry in word.phrases:
+        yield entry, _span(document, entry.place)
+
+
+def _span(document: Document, characters: tuple[int, int]) -> Span:
+    start, end = (bisect_left(document.tokens, at, key=attrgetter("start")) for at in characters)
+    return Span(document, start, end)
+
+
+def _meanings(entry: Entry) -> tuple[Meaning, ...]:
+    """WordNet's as the model met them in training. Other sources give an order and no counts."""
+    meanings = []
+    for rank, sense in enumerate(entry.senses):
+        if entry.source == WORDNET and sense.synset:
+            own = network.synset(sense.synset)
+            meanings.append(Meaning(own.words, own.definition, own.examples, sense.uses, own.id))
+        else:
+            words = (entry.headword, *sense.synonyms)
+            meanings.append(Meaning(words, sense.definition, sense.examples, 8 >> rank, ""))
+    return tuple(meanings)

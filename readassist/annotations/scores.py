@@ -1,0 +1,82 @@
+"""What a web process needs of a model."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from numpy.typing import NDArray
+
+from predictors.lookup.ability import Population
+from predictors.lookup.cohorts import Cohorts
+from predictors.lookup.personal import PersonalStep
+from readassist.annotations.models import SHIPPED, ModelVersion, Scores, unpack
+from readassist.runtime.caching import Compiled
+
+Logits = NDArray[np.float32]
+
+
+class Served(NamedTuple):
+    """The parts of a model version that run in the request. They never change."""
+
+    pk: int
+    personal: PersonalStep
+    cohorts: Cohorts
+    threshold: float
+
+    @property
+    def population(self) -> Population:
+        assert self.personal.population, "Only a model with a personal step has one."
+        return self.personal.population
+
+
+@Compiled
+def _best_scores(version_id: int) -> QuerySet[Scores, tuple[int, bytes | memoryview]]:
+    servable = Q(model__is_active=True) | Q(model__built_in=SHIPPED)
+    return (
+        Scores.objects.filter(servable, version=version_id, cohort=0)
+        .order_by("-model__is_active", "-model_id")
+        .values_list("model_id", "logits")[:1]
+    )
+
+
+@Compiled
+def _of_cohort(
+    version_id: int, model_id: int, cohort: int
+) -> QuerySet[Scores, tuple[bytes | memoryview]]:
+    rows = Scores.objects.filter(version=version_id, model=model_id, cohort=cohort)
+    return rows.values_list("logits")
+
+
+@Compiled
+def _newest_shipped() -> QuerySet[ModelVersion, tuple[int]]:
+    return ModelVersion.objects.filter(built_in=SHIPPED).order_by("-pk").values_list("pk")[:1]
+
+
+def shipped() -> Served:
+    """The scale for whatever must not move when another model is promoted."""
+    [(model_id,)] = _newest_shipped()
+    return served(model_id)
+
+
+def shipped_scores(version_id: int) -> Logits:
+    rows = Scores.objects.filter(version=version_id, model__built_in=SHIPPED)
+    return unpack(rows.order_by("-model_id").values_list("logits", flat=True)[0])
+
+
+def scores_to_serve(version_id: int) -> tuple[Served, Logits]:
+    """The active model and its first cohort's logits; the shipped one's until those are made."""
+    [(model_id, logits)] = _best_scores(version_id)
+    return served(model_id), unpack(logits)
+
+
+def cohort_scores(version_id: int, model: Served, cohort: int) -> Logits:
+    [(logits,)] = _of_cohort(version_id, model.pk, cohort)
+    return unpack(logits)
+
+
+@lru_cache(maxsize=8)
+def served(model_id: int) -> Served:
+    row = ModelVersion.objects.get(pk=model_id)
+    personal, cohorts = PersonalStep.from_json(row.personal), Cohorts.from_json(row.cohorts)
+    return Served(row.pk, personal, cohorts, row.threshold)

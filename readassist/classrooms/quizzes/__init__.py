@@ -1,1 +1,0 @@
-"""Gap-fill tests from a class's hard words."""

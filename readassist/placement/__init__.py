@@ -1,1 +1,0 @@
-"""The optional vocabulary check, and what its answers say about a learner."""

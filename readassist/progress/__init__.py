@@ -1,1 +1,0 @@
-"""Charts of a learner's reading, words and level."""

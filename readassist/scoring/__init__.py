@@ -1,1 +1,0 @@
-"""Model versions, and the difficulty of each token under each."""
