@@ -7,7 +7,7 @@ from typing import NamedTuple
 from predictors.corpora.places import find
 from predictors.corpora.tabs import tab_rows, unquoted
 from predictors.errors import InputError
-from predictors.lexicon.tables import HEADER_WITHIN, heading, number_in
+from predictors.tables import HEADER_WITHIN, heading, number_in
 
 PARTS = {"words": "single", "phrases": "multi"}
 

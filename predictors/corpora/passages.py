@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from predictors.errors import InputError
 from predictors.lexicon.inflection import base_forms
-from predictors.lexicon.tables import Row, heading, number_in, read_columns, tables_in
 from predictors.lexicon.wordnet import FILE_SUFFIXES
+from predictors.tables import Row, heading, number_in, read_columns, tables_in
 from predictors.text import normalise, read_text
 
 LONGEST_PASSAGE = 5000

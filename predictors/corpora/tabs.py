@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from predictors.lexicon.tables import Row
+from predictors.tables import Row
 from predictors.text.files import read_text
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')

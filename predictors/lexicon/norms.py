@@ -2,18 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 from predictors.errors import InputError
-from predictors.lexicon.tables import HEADER_WITHIN, Row, heading, read_rows, tables_in
+from predictors.tables import Row, read_columns, tables_in
 
 WHERE_TO_GET = (
     "Download the concreteness ratings of Brysbaert, Warriner and Kuperman (2014), the supplement "
     "of https://doi.org/10.3758/s13428-013-0403-5, and give their folder as --norms DIR."
 )
-_WORD, _KNOWN = heading("Word"), heading("Percent_known")
 _SHARE = re.compile(r"([0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?)\s*(%?)")
 
 
@@ -24,12 +21,12 @@ def read_known_shares(place: Path) -> dict[str, float]:
     found, problems = {}, []
     for path in tables_in(place) if place.is_dir() else [place]:
         try:
-            rows = read_rows(path, _KNOWN)
+            rows = read_columns(path, ["Word", "Percent_known"])
         except InputError as error:
             problems.append(str(error))
             continue
-        if shares := _shares(path, iter(rows)):
-            found[path.name] = shares
+        if rows:
+            found[path.name] = _shares(path, rows)
     if problems and not place.is_dir():
         raise InputError(problems[0])
     if not found:
@@ -46,21 +43,11 @@ def read_known_shares(place: Path) -> dict[str, float]:
     return first
 
 
-def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:
-    headers = ([heading(cell) for cell in row.cells] for row in islice(rows, HEADER_WITHIN))
-    header = next((names for names in headers if {_WORD, _KNOWN} <= set(names)), None)
-    if header is None:
-        return {}
-    if header.count(_WORD) + header.count(_KNOWN) > 2:
-        raise InputError(f"{path} has Word or Percent_known twice. Keep one column of each.")
+def _shares(path: Path, rows: list[Row]) -> dict[str, float]:
     shares: dict[str, float] = {}
     for number, cells in rows:
-        word, known = (_cell(cells, header.index(name)) for name in (_WORD, _KNOWN))
-        if not (word or known) or heading(known) == _KNOWN:
-            continue
+        word, known = (unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
         where = f"{path}, row {number}"
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(f"{where} has more cells than the header. Save it with tabs.")
         share = _share(known)
         if not word or share is None:
             raise InputError(
@@ -70,11 +57,6 @@ def _shares(path: Path, rows: Iterator[Row]) -> dict[str, float]:
         if shares.setdefault(word.lower(), share) != share:
             raise InputError(f"{where} gives {word!r} a second, different rating. Keep one.")
     return shares
-
-
-def _cell(cells: Sequence[str], column: int) -> str:
-    text = cells[column] if column < len(cells) else ""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _share(text: str) -> float | None:

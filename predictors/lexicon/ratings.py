@@ -10,7 +10,7 @@ import numpy as np
 
 from predictors.arrays import Floats
 from predictors.errors import InputError
-from predictors.lexicon.tables import Row, number_in, read_columns, tables_in
+from predictors.tables import Row, number_in, read_columns, tables_in
 
 COLUMNS = {
     "MRC": ("FAM", "CONC", "IMAG", "AOA", "MEANC", "MEANP"),

@@ -1,21 +1,55 @@
+"""Bytes and files as text."""
+
+import io
+import logging
+import re
 from pathlib import Path
 
 from predictors.errors import InputError
 
-_REMEDY = "Save it as plain text with the UTF-8 encoding and try again."
+WINDOWS_1252 = "windows-1252"
+
+# Its one warning repeats the refusal in `decode`.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+# Browsers read pages with these labels as Windows-1252, and the pages rely on it.
+_MEAN_WINDOWS = ("iso-8859-1", "latin1", "latin-1")
+# Bytes. In less than a sentence, detection is wrong more often than the commonest code page is.
+_TOO_SHORT = 80
+_MISREAD_UTF8 = re.compile("â€|Ã[¡-¿]")
+# How the letters of other alphabets, or of an old Mac, come out when read as Windows-1252.
+_GARBLED = re.compile(
+    r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?"
+    r"|[ýþðÝÞÐ]|[ØøÈè][áí]|[a-z][ìù][a-z]|[a-z][ŽŠŸ‡ˆ‘“”•–—]|[a-z]{2}’[a-z]"
+)
+
+
+def decode(content: bytes, declared: str | None = None) -> str:
+    """Turn bytes into text: by their byte-order mark, as UTF-8, as declared, or by chardet."""
+    from bs4.dammit import UnicodeDammit  # Slow to load.
+
+    encodings = ["utf-8", declared or "utf-8", *[WINDOWS_1252] * (len(content) < _TOO_SHORT)]
+    decoded = UnicodeDammit(content, user_encodings=encodings, exclude_encodings=_MEAN_WINDOWS)
+    text = decoded.unicode_markup or ""
+    if text and (decoded.contains_replacement_characters or "\0" in text):
+        raise InputError("the file is not text in any encoding that we know; save it as UTF-8")
+    if not (decoded.original_encoding or "").startswith("utf") and _MISREAD_UTF8.search(text):
+        raise InputError("the file mixes UTF-8 with another encoding; save all of it as UTF-8")
+    return text
+
+
+def looks_garbled(words: str) -> bool:
+    """Tell whether a name or a word, read as Windows-1252, was saved in another code page."""
+    return bool(_GARBLED.search(words))
 
 
 def read_text(path: str | Path) -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark."""
+    """Read a text file, with each line ending as a line feed."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path} is not UTF-8 text (see line {line}). {_REMEDY}") from error
+        return io.StringIO(decode(Path(path).read_bytes()), newline=None).read()
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from error
     except OSError as error:
         raise InputError(
             f"{path} cannot be read: {error.strerror}. Give the path of a text file you can open."
         ) from error
-    if "\0" in text:
-        raise InputError(f"{path} holds NUL bytes, so it is UTF-16 or not text. {_REMEDY}")
-    return text

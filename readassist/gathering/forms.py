@@ -3,8 +3,8 @@ from django.utils.translation import gettext_lazy as _
 
 from predictors.errors import InputError
 from readassist.gathering.models import Feed
+from readassist.library.importers.drafts import full_address
 from readassist.library.importers.fetching import checked_address
-from readassist.library.importers.sources import full_address
 
 MOST_ARTICLES = 1_000_000
 

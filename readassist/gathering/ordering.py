@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from readassist.library.importers.wiki import publication_day
-from readassist.library.importers.wiki_dump import Page, read_pages
+from readassist.library.importers.wiki import Page, publication_day, read_pages
 
 
 @contextmanager

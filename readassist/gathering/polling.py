@@ -14,7 +14,7 @@ from django.utils import timezone
 from predictors.errors import InputError
 from readassist.gathering.models import Feed
 from readassist.library.adding import add_article
-from readassist.library.importers.entries import not_imported, read_entry
+from readassist.library.importers.addresses import not_imported, read_entry
 from readassist.library.importers.feeds import Entry, read_feed
 from readassist.library.importers.fetching import Refused, fetch, may_pass
 from readassist.library.importers.limits import MAX_MARKUP_BYTES, MAX_PATIENT_SECONDS

@@ -14,8 +14,7 @@ from readassist.gathering.ordering import newest_first
 from readassist.gathering.runs import Progress, Stopped
 from readassist.library.adding import add_article
 from readassist.library.english import is_english
-from readassist.library.importers.wiki import address_of, draft_of
-from readassist.library.importers.wiki_dump import Page
+from readassist.library.importers.wiki import Page, address_of, draft_of
 from readassist.library.models import Article
 
 

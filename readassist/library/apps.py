@@ -5,7 +5,7 @@ class LibraryConfig(AppConfig):
     name = "readassist.library"
 
     def ready(self) -> None:
-        from readassist.library.importers.samples import add_samples
+        from readassist.library.importers.plain import add_samples
         from readassist.library.screening import screen_the_rest
         from readassist.runtime.signals import site_starting
 

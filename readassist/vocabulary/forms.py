@@ -15,7 +15,7 @@ class NoteForm(StoredForm):
 class ImportForm(forms.Form):
     file = LimitedFile(
         MOST_BYTES,
-        ".csv,.tsv,.txt",
+        ".csv,.tsv,.txt,.xlsx",
         label=_("Your file"),
         error_messages={"empty": _("There are no words in this file.")},
     )

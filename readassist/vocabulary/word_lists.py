@@ -1,7 +1,5 @@
-"""Word lists as files: the CSV that the site writes, others like it, and plain lists."""
+"""Word lists as files: the CSV that the site writes, other tables, and plain lists."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,16 +7,20 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
+from predictors.tables import SEPARATORS, Fault, Record, Table, read_tables
 from predictors.text.cleaning import clean_characters
+from predictors.text.files import looks_garbled
 from readassist import spreadsheets
 from readassist.accounts.languages import language_choices
 from readassist.dictionary.parts_of_speech import tag_named
-from readassist.library.importers.headers import SEPARATORS, possible_headers
 
 MOST_BYTES, MOST_ROWS = 5 * 2**20, 10_000
 LONGEST_WORD, LONGEST_CELL = 100, 2000
 
+# Titles and repeated headers are rows too.
+_MOST_RECORDS, _MOST_UNPACKED_MEGABYTES = 2 * MOST_ROWS, 10
 _OTHER_NAMES = {
+    "headword": "word",
     "term": "word",
     "english": "word",
     "pos": "part_of_speech",
@@ -56,37 +58,44 @@ class WordList(NamedTuple):
 
 
 def write_csv(rows: Iterable[Row]) -> bytes:
+    """Write the file that `read_list` reads back unchanged."""
     return spreadsheets.write_csv([name.replace("_", " ") for name in Row._fields], rows)
 
 
 def read_list(data: bytes) -> WordList:
-    """Every row, or an `InputError` that says what to mend."""
-    lines = io.StringIO(_decoded(data), newline=None).readlines()
-    header = _find_header(lines)
+    """Read every word of a text file or a workbook, or raise an `InputError` that says why not."""
+    table = _only_table(data)
+    header = _header(table)
+    may_be_garbled = table.is_windows_1252 and not data.isascii()
     rows = []
-    for line, row in _table(lines, *header) if header else _plain(lines):
+    for line, row in _columns(table, header) if header else _plain(table):
         if len(row.word) > LONGEST_WORD or max(map(len, row)) > LONGEST_CELL:
             raise InputError(_("Line %d is too long. Is this a list of words?") % line)
         if not row.word:
             raise InputError(_("Line %d has no word in the “word” column.") % line)
+        if may_be_garbled and any(map(looks_garbled, (row.translation, row.meaning, row.note))):
+            message = _("Line %d may have lost letters. Save the list as .xlsx or “CSV UTF-8”.")
+            raise InputError(message % line)
         rows.append(row._replace(word=" ".join(clean_characters(row.word).split())))
-        if len(rows) > MOST_ROWS:
+        if len(rows) > MOST_ROWS or len(table.records) > _MOST_RECORDS:
             raise InputError(_("The list has over %d words. Please split it.") % MOST_ROWS)
     if not rows:
         raise InputError(_("There are no words in this file."))
-    unused = [name for name in header[2] if name and name not in Row._fields] if header else []
-    return WordList(rows, [name.replace("_", " ") for name in unused])
+    unused = [name for name in _names(header.cells if header else []) if name not in Row._fields]
+    return WordList(rows, [name.replace("_", " ") for name in unused if name])
 
 
-def _decoded(data: bytes) -> str:
-    not_text = _("This file is not UTF-8 text. Please save it as “CSV UTF-8” and try again.")
+def _only_table(data: bytes) -> Table:
     try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(not_text) from None
-    if "\0" in text:
-        raise InputError(not_text)
-    return text
+        tables = read_tables(
+            data, _likeness, most_megabytes=_MOST_UNPACKED_MEGABYTES, most_rows=_MOST_RECORDS
+        )
+    except InputError as error:
+        raise InputError(_("This file cannot be read: %s.") % error) from error
+    filled = [table for table in tables if table.records]
+    if len(filled) > 1:
+        raise InputError(_("The file has several sheets. Hide or delete all but one."))
+    return filled[0] if filled else Table([])
 
 
 def _names(cells: Sequence[str]) -> list[str]:
@@ -98,41 +107,44 @@ def _names(cells: Sequence[str]) -> list[str]:
     return found
 
 
-def _find_header(lines: Sequence[str]) -> tuple[int, str, list[str]] | None:
-    for number, separator, cells in possible_headers(line[:LONGEST_CELL] for line in lines):
-        names = _names(cells)
-        if "word" in names and sum(map(bool, names)) > 1:
-            return number, separator, names
-    return None
+def _is_header(cells: Sequence[str]) -> bool:
+    names = _names(cells)
+    return "word" in names and sum(map(bool, names)) > 1
 
 
-def _table(
-    lines: Sequence[str], header: int, separator: str, names: list[str]
-) -> Iterator[tuple[int, Row]]:
-    reader = csv.reader(
-        lines[header + 1 :], delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = header + 2
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(names) :]):
-                raise InputError(_("Line %d has more columns than the first row.") % line)
-            if any(cell.strip() for cell in cells) and _names(cells) != names:
-                named = dict(zip(names, map(_as_written, cells), strict=False))
-                yield line, Row(*(named.get(field, "") for field in Row._fields))
-            line = header + 2 + reader.line_num
-    except csv.Error:
-        raise InputError(_('Line %d has a quotation mark (") with no end.') % line) from None
+def _likeness(cells: Sequence[str]) -> int:
+    """Never zero, since any row may start a plain list."""
+    return 1 + _is_header(cells)
 
 
-def _as_written(cell: str) -> str:
-    return spreadsheets.unguarded(cell.strip())
+def _header(table: Table) -> Record | None:
+    if not (header := table.header(_is_header)):
+        return None
+    # Under other pairs of words, `term,plazo` is one more pair.
+    above = table.records[: table.records.index(header)]
+    is_sure = sum(name in Row._fields for name in _names(header.cells)) > 1
+    return header if is_sure or not any(all(map(each.cell, (0, 1))) for each in above) else None
 
 
-def _plain(lines: Sequence[str]) -> Iterator[tuple[int, Row]]:
+def _columns(table: Table, header: Record) -> Iterator[tuple[int, Row]]:
+    names = _names(header.cells)
+    for record in table.under(header):
+        if record.fault is Fault.QUOTES:
+            raise InputError(_('Line %d has a quotation mark (") with no end.') % record.line)
+        if record.fault is Fault.EXTRA_CELLS:
+            raise InputError(_("Line %d has more columns than the first row.") % record.line)
+        if any(names[index] in Row._fields for index in record.unworked):
+            raise InputError(_("Line %d has a formula with no result.") % record.line)
+        named = dict(zip(names, map(spreadsheets.unguarded, record.cells), strict=False))
+        yield record.line, Row(*(named.get(field, "") for field in Row._fields))
+
+
+def _plain(table: Table) -> Iterator[tuple[int, Row]]:
     """One word a line, or one line of words."""
-    stripped = (line.strip().strip(SEPARATORS + '" ') for line in lines)
-    filled = [(number, text) for number, text in enumerate(stripped, start=1) if text]
+    in_sheet = ((record.line, "\t".join(record.cells)) for record in table.records)
+    lines = enumerate(table.lines, start=1) if table.separator else in_sheet
+    stripped = ((number, line.strip().strip(SEPARATORS + '" ')) for number, line in lines)
+    filled = [(number, text) for number, text in stripped if text]
     for place, (number, text) in enumerate(filled):
         words = re.split(f"[{SEPARATORS}]", text)
         is_explained = _EXPLAINED.fullmatch(words[0][:LONGEST_WORD]) or "(" in words[0]

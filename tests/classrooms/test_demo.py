@@ -3,7 +3,7 @@ import re
 from readassist.accounts.models import User
 from readassist.classrooms.management.commands import demo
 from readassist.classrooms.models import Classroom
-from readassist.library.importers.samples import FOLDER
+from readassist.library.importers.plain import FOLDER
 from readassist.reading.models import Event, Reading
 from readassist.research.selection import releasable
 from readassist.training.jobs import new_clicks

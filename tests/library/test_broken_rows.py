@@ -37,7 +37,7 @@ def test_an_address_after_the_text_does_not_make_its_last_line_a_row():
     assert titles == []
 
 
-def test_reading_resumes_at_each_row_with_an_address_or_a_date():
+def test_no_row_is_guessed_at_after_a_broken_quote():
     titles, failures = read(
         "url,date,title,text\n"
         ',,A,"Never closed.\n'
@@ -45,7 +45,8 @@ def test_reading_resumes_at_each_row_with_an_address_or_a_date():
         'www.example.org,,B,"Nor this.\n'
         ',2019-01-04,C,"Fine."\n'
     )
-    assert (titles, list(failures)) == (["C"], [2, 4])
+    assert (titles, list(failures)) == ([], [2])
+    assert "lines 2 to 5 were not read" in failures[2]
 
 
 @pytest.mark.parametrize(

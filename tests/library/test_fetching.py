@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.errors import InputError
-from readassist.library.importers import hosts
+from readassist.library.importers import fetching
 from readassist.library.importers.fetching import Interrupted, Refused, fetch
 from tests.support.web import PUBLIC, serving
 
@@ -59,7 +59,7 @@ def test_a_name_with_one_private_address_is_refused(web):
 
 def test_a_name_that_changes_its_address_gains_nothing(web, monkeypatch):
     answers = iter([[PUBLIC], ["10.0.0.1"]])
-    monkeypatch.setattr(hosts, "resolve", lambda _: next(answers))
+    monkeypatch.setattr(fetching, "resolve", lambda _: next(answers))
     with pytest.raises(InputError, match="private or local address"):
         get(web.page("/a", status=302, Location="/b"))
     assert web.connections == [(PUBLIC, 80)]
@@ -69,7 +69,9 @@ def test_a_name_that_changes_its_address_gains_nothing(web, monkeypatch):
 @given(st.ip_addresses(v=4))
 def test_an_ipv4_address_is_judged_alike_inside_an_ipv6_one(address):
     forms = (f"::ffff:{address}", f"64:ff9b::{address}", 0x2002 << 112 | int(address) << 80)
-    assert {hosts.is_public(IPv6Address(form)) for form in forms} == {hosts.is_public(address)}
+    assert {fetching.is_public(IPv6Address(form)) for form in forms} == {
+        fetching.is_public(address)
+    }
 
 
 def test_a_listed_host_opens_no_other(web, settings):
@@ -154,7 +156,7 @@ def test_a_slow_drip_is_cut_off(web, start):
 
 def test_a_resolver_that_hangs_is_left_behind(web, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(hosts, "resolve", lambda _: release.wait(20) and [])
+    monkeypatch.setattr(fetching, "resolve", lambda _: release.wait(20) and [])
     with pytest.raises(Interrupted, match=r"longer than 0\.1 seconds"):
         get(web.url, seconds=0.1)
     release.set()

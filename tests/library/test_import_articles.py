@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from predictors.errors import InputError
 from readassist.library.adding import MAX_CHARACTERS
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 from readassist.library.importers.table import read_table
 from readassist.library.models import Article
 from tests.support.log import make_article
@@ -96,7 +96,6 @@ def test_the_same_text_is_skipped_whatever_its_address_title_or_format(bring):
         ("javascript:alert(1),,Title,Text.\n", "not an http or https address"),
         ("http://[,,Title,Text.\n", "not an http or https address"),
         (",,Title,One, two.\n", "the row has 5 cells"),
-        (',,Title,"Never closed.\nMore, and, more, words\n', "quotation mark"),
         (f",,Long,{'a ' * MAX_CHARACTERS}\n", "the limit is 100,000"),
     ],
     ids=lambda value: value[:30],
@@ -109,11 +108,20 @@ def test_a_broken_row_is_named_and_spares_the_others(bring, row, cause):
     assert cause in err
 
 
+def test_a_broken_quote_spares_the_rows_above_and_names_the_rest(bring):
+    after = table([ROWS[1]]).partition("\n")[2]
+    status, out, err = bring(table([ROWS[2]]) + ',,Title,"Never closed.\nMore, and, more\n' + after)
+    assert (status, out) == (1, "1 imported, 0 skipped, 1 failed\n")
+    assert "news.csv, line 3: the row has a quotation mark" in err
+    assert "lines 3 to 6 were not read" in err
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
         ("a.txt", b"", "the article is empty"),
         ("a.txt", "Plain text.".encode("utf-16-le"), "UTF-8"),
+        ("a.csv", "title,text\nCafé,It’s here.\n".encode() + b"Bread,It is \xa32.", "mixes UTF-8"),
         ("a.csv", b"name,age\nana,3\n", "no header row"),
         ("a.csv", b"title,text\n\n,\n", "a header but no articles"),
         ("a.txt", b"News\n1 May 2999\nIt rained.", "in the future"),

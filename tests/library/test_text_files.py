@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from readassist.library.importers.decoding import decode
+from predictors.text.files import decode
 from readassist.library.importers.plain import read_plain
 
 WRAPPED = (

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from readassist.library.importers import wiki_dump
+from readassist.library.importers import wiki
 from readassist.library.importers.files import read_articles
 from readassist.library.models import Article
 from tests.library.documents import drafts, dump, paragraphs, refusal, wiki_page
@@ -145,7 +145,7 @@ def test_a_page_past_the_limit_is_refused():
 
 
 def test_a_dump_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(wiki_dump, "MAX_DUMP_BYTES", 2**20)
+    monkeypatch.setattr(wiki, "MAX_DUMP_BYTES", 2**20)
     content = bz2.compress(dump(*[wiki_page("Talk:A", "Chat. " * 1000, namespace=1)] * 200))
     assert "dump unpacks to over 1 MB" in refusal("a.xml.bz2", content)
 
@@ -153,7 +153,7 @@ def test_a_dump_that_unpacks_past_the_limit_is_refused(monkeypatch):
 def test_pages_are_not_kept_once_read():
     content = dump(*[published("It rained. " * 200)] * 5000)
     tracemalloc.start()
-    pages = sum(1 for _ in wiki_dump.read_pages(io.BytesIO(content)))
+    pages = sum(1 for _ in wiki.read_pages(io.BytesIO(content)))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert pages == 5000

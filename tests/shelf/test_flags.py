@@ -5,7 +5,7 @@ import pytest
 from predictors.text import analyse
 from readassist.aids.models import Example
 from readassist.library.adding import save_version
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 from readassist.library.models import Article
 from readassist.library.screening import flags_of
 from tests.dictionary.fixtures import load_words

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from predictors.text import analyse
 from readassist.library.adding import save_version
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 from readassist.library.topics import topics_of
 from readassist.reading.models import Reading
 from readassist.shelf import coverage, recommending

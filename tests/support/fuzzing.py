@@ -21,7 +21,7 @@ from predictors.text import analyse
 from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.classrooms.formats.roster import read_roster
 from readassist.dictionary import gloss_files, wiktionary
-from readassist.library.importers.dates import parse_date
+from readassist.library.importers.drafts import parse_date
 from readassist.library.importers.feeds import read_feed
 from readassist.library.importers.files import read_articles
 from readassist.spreadsheets import Sheet, write_xlsx

@@ -7,7 +7,7 @@ import numpy as np
 from wordfreq import zipf_frequency
 
 from predictors.text import analyse
-from readassist.library.importers.samples import FOLDER
+from readassist.library.importers.plain import FOLDER
 
 ABILITIES = {"A2": 4.3, "B1": 3.7, "B2": 3.1, "C1": 2.5}
 

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from readassist.library.importers import fetching, hosts
+from readassist.library.importers import fetching
 
 # What the stub resolver gives for the server's name. No packet is ever sent there.
 PUBLIC = "93.184.216.34"
@@ -75,6 +75,6 @@ def web(monkeypatch):
             server.connections.append((address, port))
             return socket.create_connection(server.server_address, seconds)
 
-        monkeypatch.setattr(hosts, "resolve", resolve)
+        monkeypatch.setattr(fetching, "resolve", resolve)
         monkeypatch.setattr(fetching, "connect", connect)
         yield server

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from predictors.lookup import EncoderUnavailable, load_model, train_model
-from readassist.library.importers.samples import FOLDER
+from readassist.library.importers.plain import FOLDER
 from readassist.reading.models import Reading
 from readassist.scoring import scorer, versions
 from readassist.scoring.models import ModelVersion

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from predictors.errors import InputError
 from readassist.dictionary.models import GlossSet
@@ -20,6 +21,31 @@ CLEAN = [Row("curb", translation="freno"), Row("boon", translation="don, regalo"
 
 def upload(client, data):
     return client.post("/words/files/", {"file": SimpleUploadedFile("words.csv", data)})
+
+
+def workbook(*sheets):
+    book, out = Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_list_keeps_its_letters_in_the_encodings_that_excel_saves(encoding):
+    data = "word;translation\r\nchild;niño\r\ncafé;cafetería\r\n".encode(encoding)
+    assert read_list(data).rows == [
+        Row("child", translation="niño"),
+        Row("café", translation="cafetería"),
+    ]
+
+
+def test_a_workbook_holds_a_table_or_a_plain_list():
+    rows = [["Unit 3"], [], ["Word", "Spanish"], ["curb", "freno"], ["boon", "don, regalo"]]
+    assert read_list(workbook(rows)) == (CLEAN, [])
+    assert read_list(workbook([["curb"]] * 99)).rows == [Row("curb")] * 99
 
 
 def test_an_export_imports_as_it_was(opened):
@@ -80,17 +106,20 @@ def test_a_plain_list(text):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("café\n".encode("cp1252"), "not UTF-8"),
-        ("curb\n".encode("utf-16-le"), "not UTF-8"),
+        ("word,gloss\nriver,река\n".encode("cp1251"), "Line 2 may have lost letters"),
+        ("curb\n".encode("utf-16-le"), "save it as UTF-8"),
         (b"curb\tfreno\nboon\tdon\n", "Line 1 has more than one column"),
         (b'word,note\ncurb,"open\nboon,x\n', "Line 2 has a quotation mark"),
         (b"word,note\ncurb,a,b\n", "Line 2 has more columns"),
         (b"word,note\ncurb,a\n,b\n", "Line 3 has no word"),
+        (b"wheat,trigo\nterm,plazo\nstorm,tormenta\n", "Line 1 has more than one column"),
+        (workbook([["word", "note"], ["curb", "=C9"]]), "Line 2 has a formula"),
+        (workbook([["curb"]], [["boon"]]), "several sheets"),
         (b"a " * 200, "Line 1 is too long"),
         (b"word,note\n", "no words"),
         (b"curb\n" * (MOST_ROWS + 1), "over 10000 words"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,10 +1,15 @@
-"""Which columns of a roster hold the name, the first language and the level."""
+"""A roster's columns: which hold the name, language and level, and how teachers write those."""
 
+import difflib
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-from readassist.classrooms.formats.spellings import folded, language_named, level_named
+import regex
+
+from readassist.accounts.languages import language_choices
 
 _WHO = r"(?:pupil|student|learner|child|participant)(?:s| s)?"
 # For each part, its headings from the surest to the vaguest.
@@ -40,6 +45,53 @@ _PATTERNS = [
 ]
 _LABEL = re.compile(r".*:|(?:class|group|course|level|year|teacher|english)(?: .*)?", re.IGNORECASE)
 _ASIDE = re.compile(r"[(\[].*")
+_OTHER_NAMES = {
+    "az": "Azeri",
+    "bn": "Bangla",
+    "ca": "Valencian, valencià",
+    "ckb": "Sorani, Central Kurdish, Kurdish Sorani, Sorani Kurdish",
+    "cs": "čeština",
+    "es": "Castilian, castellano",
+    "eu": "euskara, euskera",
+    "fa": "Farsi, Dari, دری",
+    "fil": "Tagalog, Pilipino",
+    "hi": "हिन्दी",
+    "kk": "қазақша, қазақ тілі",
+    "km": "Cambodian, ខ្មែរ",
+    "kn": "ಕನ್ನಡ",
+    "ku": "Kurmanji",
+    "ky": "Kirghiz",
+    "lo": "Laotian",
+    "lt": "lietuvių",
+    "mn": "монгол",
+    "my": "Myanmar",
+    "ne": "Nepalese",
+    "nl": "Flemish, Vlaams",
+    "no": "bokmål, nynorsk",
+    "pa": "Panjabi, ਪੰਜਾਬੀ, پنجابی",
+    "ps": "Pashtu, Pushto",
+    "ro": "Moldovan",
+    "si": "Sinhalese",
+    "sk": "slovenčina",
+    "sl": "Slovene",
+    "sr": "srpski",
+    "th": "ไทย",
+    "ug": "Uighur",
+    "zh": "Mandarin, Cantonese, Putonghua, 汉语, 漢語, 普通话, 國語, 粵語, 简体中文, 繁體中文",
+}
+_OTHER_CODES = {"nb": "no", "nn": "no", "yue": "zh"}
+_NO_LANGUAGE = frozenset({"", "other", "unknown", "none", "n a", "na", "not known", "not given"})
+_VARIETY = re.compile(
+    r"\b(?:brazilian|european|mexican|latin|american|british|canadian|swiss|austrian|egyptian|"
+    r"moroccan|syrian|levantine|gulf|modern|standard|simplified|traditional)\b"
+)
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z]{4})?(?:[-_](?:[A-Za-z]{2}|\d{3}))?")
+_BRACKETED = re.compile(r"\(([^()]*)\)")
+# Cyrillic and Greek capitals that look the same as Latin ones.
+_LOOKALIKES = str.maketrans("АВСΑΒ", "ABCAB")
+# B1, B 1, B1+, B1.2 and B1 (Intermediate), but not B1/B2.
+_LEVEL = re.compile(r"(?:CEFR |LEVEL )*([ABC])[ .-]?([12])(?:[.,][1-4])?(?:[^\w/]\D*)?")
+_LONGEST_SPELLING = 60
 
 
 class Columns(NamedTuple):
@@ -61,7 +113,7 @@ class Columns(NamedTuple):
 
 
 def headed_by(cells: Sequence[str]) -> Columns:
-    """The columns, if these cells are taken as headings."""
+    """Find the columns, taking these cells as headings."""
     claims: dict[str, list[tuple[tuple[int, bool], int]]] = {}
     for index, cell in enumerate(cells):
         if cell and (claim := _claim(cell)):
@@ -77,7 +129,7 @@ def headed_by(cells: Sequence[str]) -> Columns:
 
 
 def shown_by(cells: Sequence[str]) -> Columns | None:
-    """The columns, if these cells are plainly a name, perhaps a language, and a level."""
+    """Find the columns, if these cells are plainly a name, perhaps a language, and a level."""
     filled = [index for index, cell in enumerate(cells) if cell]
     if len(filled) < 2 or not level_named(cells[filled[-1]]):
         return None
@@ -92,7 +144,7 @@ def shown_by(cells: Sequence[str]) -> Columns | None:
 
 
 def is_label(text: str) -> bool:
-    """A title such as “Class 7B, B1” has the shape of a pupil's row."""
+    """Recognise a title such as “Class 7B, B1”, which has the shape of a pupil's row."""
     return bool(_LABEL.fullmatch(text))
 
 
@@ -104,3 +156,65 @@ def _claim(heading: str) -> tuple[str, tuple[int, bool]] | None:
             if pattern.fullmatch(words):
                 return part, (rank, has_aside)
     return None
+
+
+def folded(text: str) -> str:
+    """Reduce a text to its words, without case or accents."""
+    letters = regex.sub(
+        r"[\p{M}\p{Cf}]", "", unicodedata.normalize("NFKD", text[:_LONGEST_SPELLING])
+    )
+    return " ".join(re.findall(r"[^\W_]+", letters.casefold()))
+
+
+def level_named(text: str) -> str | None:
+    """Read a CEFR level, or give None."""
+    plain = unicodedata.normalize("NFKC", text).upper().translate(_LOOKALIKES)
+    match = _LEVEL.fullmatch(plain)
+    return match[1] + match[2] if match else None
+
+
+def language_named(text: str) -> str | None:
+    """Find a language's code: "" for no language, or None if it is not one known language."""
+    names = _codes_by_name()
+    if folded(text) in _NO_LANGUAGE:
+        return ""
+    if code := names.get(folded(text)) or _tagged(text.rstrip(".")):
+        return code
+    # Spanish (Mexico), Brazilian Portuguese, Mandarin Chinese and Farsi/Persian.
+    main = _VARIETY.sub("", folded(_BRACKETED.sub(" ", text)))
+    codes = {names[main]} if main in names else {names.get(word) for word in main.split()}
+    codes |= {names[aside] for aside in map(folded, _BRACKETED.findall(text)) if aside in names}
+    return codes.pop() if len(codes) == 1 else None
+
+
+def nearest_language(text: str) -> str | None:
+    """Suggest the language that this may be a misspelling of."""
+    names = {folded(name): name for _, label in language_choices() for name in label.split(" – ")}
+    close = difflib.get_close_matches(folded(text), names, n=1, cutoff=0.8)
+    return names[close[0]] if close else None
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    codes: dict[str, str] = {}
+    for code, label in language_choices():
+        others = _OTHER_NAMES[code].split(", ") if code in _OTHER_NAMES else []
+        codes |= {folded(name): code for name in (label, *label.split(" – "), *others)}
+    return codes
+
+
+def _tagged(text: str) -> str | None:
+    from langcodes import Language  # Slow to load, and few requests need it.
+
+    if not _LANGUAGE_TAG.fullmatch(text):
+        return None
+    try:
+        tag = Language.get(text)
+    except ValueError:
+        return None
+    codes = (
+        tag.language,
+        tag.prefer_macrolanguage().language,
+        _OTHER_CODES.get(tag.language or ""),
+    )
+    return next((code for code in codes if code in _codes_by_name().values()), None)

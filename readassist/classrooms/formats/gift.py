@@ -21,7 +21,7 @@ class Question(NamedTuple):
 
 
 def write_gift(title: str, questions: Sequence[Question]) -> str:
-    """One question a line, named by the title and a number that sorts in order."""
+    """Write one question a line, named by the title and a number that sorts in order."""
     name = " ".join(title.split())[:_LONGEST_TITLE]
     digits = len(str(len(questions)))
     return "\n".join(

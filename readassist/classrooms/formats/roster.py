@@ -2,37 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
-from readassist.classrooms.formats.columns import Columns, headed_by, is_label, shown_by
-from readassist.classrooms.formats.spellings import (
+from predictors.tables import MOST_COLUMNS, Fault, Record, Table, read_tables
+from predictors.text.cleaning import clean_characters
+from predictors.text.files import looks_garbled
+from readassist.classrooms.formats.columns import (
+    Columns,
     folded,
+    headed_by,
+    is_label,
     language_named,
     level_named,
     nearest_language,
+    shown_by,
 )
-from readassist.classrooms.formats.tables import MOST_ROWS, Row, Table, read_tables
-from readassist.library.importers.headers import LINES_BEFORE_HEADER
 from readassist.library.importers.limits import megabytes
 
 MOST_PUPILS, MOST_BYTES = 200, 2 * 2**20
 LONGEST_NAME, MOST_PROBLEMS = 80, 50
 
-_LONGEST_QUOTE = 40
+_MOST_ROWS, _MOST_UNPACKED_MEGABYTES = 1000, 10
+_LONGEST_CELL, _LONGEST_QUOTE = 1000, 40
+_OTHER_KINDS = frozenset({".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf"})
 _NUMBERING = re.compile(r"^\d{1,3}[.)] (?=\S)")
 _PUPILS = r"(?:pupils?|students?|learners?|children)"
 _FOOTER = re.compile(
     rf"(?:grand |class |sub ?)?(?:totals?|count|average)(?: number)?(?: of)?(?: {_PUPILS})?"
     rf"(?: \d+(?: {_PUPILS})?)?|(?:number|no) of {_PUPILS}(?: \d+)?"
     rf"|\d+ {_PUPILS}(?:(?: in)? total)?"
-)
-# How the letters of other alphabets, or of an old Mac, come out when read as Windows-1252.
-_GARBLED = re.compile(
-    r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{3,}(?![A-Za-zÀ-ÿ])|[£¥¯³¹º¿][a-z]|[a-z][³¹¿]|\?\?"
-    r"|[ýþðÝÞÐ]|[ØøÈè][áí]|[a-z][ìù][a-z]|[a-z][ŽŠŸ‡ˆ‘“”•–—]|[a-z]{2}’[a-z]"
 )
 
 
@@ -56,7 +58,7 @@ class RosterError(InputError):
 class _Layout(NamedTuple):
     table: Table
     columns: Columns
-    header: Row | None
+    header: Record | None
 
     @property
     def start(self) -> int:
@@ -64,23 +66,47 @@ class _Layout(NamedTuple):
 
 
 def read_roster(file_name: str, content: bytes) -> Roster:
-    """Every pupil, or a `RosterError` that says what to mend."""
-    if len(content) > MOST_BYTES:
-        message = _("The file is over %s. Copy the class list to a new file.")
-        raise RosterError(message % megabytes(MOST_BYTES))
-    try:
-        tables = read_tables(file_name, content, _likeness)
-    except InputError as error:
-        raise RosterError(str(error)) from error
+    """Read every pupil, or raise a `RosterError` that says what to mend."""
+    tables = _tables(file_name, content)
     layout = _only_list(tables)
     roster = _read(layout)
-    if sum(bool(table.rows) for table in tables) > 1:
+    if sum(bool(table.records) for table in tables) > 1:
         roster.notes.append(_("Only the sheet “%s” was used.") % layout.table.title)
     return roster
 
 
+def _tables(file_name: str, content: bytes) -> list[Table]:
+    if len(content) > MOST_BYTES:
+        message = _("The file is over %s. Copy the class list to a new file.")
+        raise RosterError(message % megabytes(MOST_BYTES))
+    if (kind := PurePath(file_name).suffix.lower()) in _OTHER_KINDS:
+        message = _("%s files cannot be read. Save the list as .xlsx or “CSV UTF-8”.")
+        raise RosterError(message % kind)
+    try:
+        tables = read_tables(
+            content,
+            _likeness,
+            most_megabytes=_MOST_UNPACKED_MEGABYTES,
+            most_rows=_MOST_ROWS,
+            name=file_name,
+        )
+    except InputError as error:
+        raise RosterError(_("This file cannot be read: %s.") % error) from error
+    return [
+        table._replace(records=[row._replace(cells=_clean(row.cells)) for row in table.records])
+        for table in tables
+    ]
+
+
+def _clean(cells: Sequence[str]) -> list[str]:
+    # Spaces first, since cleaning would join the words on either side of some line breaks.
+    spaced = (" ".join(cell.split())[:_LONGEST_CELL] for cell in cells[:MOST_COLUMNS])
+    return [cell and " ".join(clean_characters(cell).split()) for cell in spaced]
+
+
 def _likeness(cells: Sequence[str]) -> int:
     """A whole header is a better sign than a pupil's row, which is better than a few headings."""
+    cells = _clean(cells)
     columns = headed_by(cells)
     return 20 if columns.are_enough else 10 if shown_by(cells) else len(columns.used)
 
@@ -90,7 +116,7 @@ def _only_list(tables: Sequence[Table]) -> _Layout:
     layouts = headed or [layout for layout in map(_without_header, tables) if layout]
     if not layouts:
         raise RosterError(_why_no_list(tables))
-    filled = [layout for layout in layouts if layout.table.rows[-1].number > layout.start]
+    filled = [layout for layout in layouts if layout.table.records[-1].number > layout.start]
     if len(filled) > 1:
         message = _("Several sheets hold a class list: %s. Hide or delete all but one.")
         raise RosterError(message % ", ".join(f"“{layout.table.title}”" for layout in filled))
@@ -98,12 +124,12 @@ def _only_list(tables: Sequence[Table]) -> _Layout:
 
 
 def _with_header(table: Table) -> _Layout | None:
-    layouts = (_Layout(table, headed_by(row.cells), row) for row in _top(table))
+    layouts = (_Layout(table, headed_by(row.cells), row) for row in table.top)
     return next((layout for layout in layouts if layout.columns.are_enough), None)
 
 
 def _without_header(table: Table) -> _Layout | None:
-    for row in _top(table):
+    for row in table.top:
         if columns := shown_by(row.cells):
             return _Layout(table, columns, None)
         if sum(map(bool, row.cells)) > 1 and headed_by(row.cells).used:
@@ -111,12 +137,8 @@ def _without_header(table: Table) -> _Layout | None:
     return None
 
 
-def _top(table: Table) -> list[Row]:
-    return table.rows[:LINES_BEFORE_HEADER]
-
-
 def _why_no_list(tables: Sequence[Table]) -> str:
-    rows = [row for table in tables for row in _top(table)]
+    rows = [row for table in tables for row in table.top]
     if not rows:
         return _no_pupils()
     row = max(rows, key=lambda row: len(headed_by(row.cells).used))
@@ -140,7 +162,7 @@ def _read(layout: _Layout) -> Roster:
     notes: list[str] = []
     first_rows: dict[str, int] = {}
     rows = 0
-    for row in layout.table.rows:
+    for row in layout.table.records:
         if row.number < layout.start:
             faults = list(_faults_above_header(row, layout.columns))
         elif (columns := headed_by(row.cells)).are_enough:
@@ -163,7 +185,7 @@ def _read(layout: _Layout) -> Roster:
                 *_level_faults(row, layout.columns),
             ]
             pupils.append(pupil)
-        if rows > MOST_PUPILS or len(layout.table.rows) > MOST_ROWS:
+        if rows > MOST_PUPILS or len(layout.table.records) > _MOST_ROWS:
             raise RosterError(
                 _("The list has over %d pupils. Split it into classes.") % MOST_PUPILS
             )
@@ -178,12 +200,12 @@ def _read(layout: _Layout) -> Roster:
     return Roster(pupils, list(dict.fromkeys(notes)))
 
 
-def _pupil(row: Row, columns: Columns) -> Pupil:
+def _pupil(row: Record, columns: Columns) -> Pupil:
     l1, level = language_named(row.cell(columns.l1)), level_named(row.cell(columns.level))
     return Pupil(_name(row, columns), l1 or "", level or "")
 
 
-def _name(row: Row, columns: Columns) -> str:
+def _name(row: Record, columns: Columns) -> str:
     parts = [part for part in map(row.cell, columns.names) if part]
     if columns.may_hold_full_name and len(parts) == 2:
         shorter, longer = sorted(parts, key=len)
@@ -192,15 +214,15 @@ def _name(row: Row, columns: Columns) -> str:
     return _NUMBERING.sub("", " ".join(parts))
 
 
-def _is_footer(row: Row, columns: Columns) -> bool:
+def _is_footer(row: Record, columns: Columns) -> bool:
     name = _name(row, columns)
     text = name if name and not name.isdigit() else next(filter(None, row.cells), "")
     return bool(_FOOTER.fullmatch(folded(text)))
 
 
-def _is_only_numbered(row: Row, columns: Columns) -> bool:
+def _is_only_numbered(row: Record, columns: Columns) -> bool:
     """A spare row of a form, which has its running number and nothing else."""
-    is_unfilled = not row.has_broken_quotes and not any(map(row.cell, columns.used))
+    is_unfilled = not row.fault and not any(map(row.cell, columns.used))
     return is_unfilled and not any(map(str.isalpha, "".join(row.cells)))
 
 
@@ -215,21 +237,21 @@ def _unused_columns(layout: _Layout) -> Iterator[str]:
         yield _("No column is called “First language”, so the pupils have none.")
 
 
-def _faults_above_header(row: Row, columns: Columns) -> Iterator[str]:
+def _faults_above_header(row: Record, columns: Columns) -> Iterator[str]:
     pupil = _pupil(row, columns)
     if pupil.name and pupil.level and not is_label(pupil.name):
         message = _("%s is above the headings. Move the row below them, or delete it.")
         yield message % _cell(row, columns.names[0])
 
 
-def _header_faults(row: Row, columns: Columns) -> Iterator[str]:
+def _header_faults(row: Record, columns: Columns) -> Iterator[str]:
     for one, other in columns.rivals:
         message = _("%(one)s and %(other)s head the same thing. Rename or delete one column.")
         yield message % {"one": _cell(row, one), "other": _cell(row, other)}
 
 
-def _row_faults(row: Row, layout: _Layout) -> Iterator[str]:
-    if row.has_broken_quotes:
+def _row_faults(row: Record, layout: _Layout) -> Iterator[str]:
+    if row.fault is Fault.QUOTES:
         yield _('A quotation mark (") has no end, or is out of place. Delete it.')
     for index in sorted(row.unworked.intersection(layout.columns.used)):
         yield _("%s is a formula with no result. Type the value itself.") % _cell(row, index)
@@ -250,7 +272,7 @@ def _row_faults(row: Row, layout: _Layout) -> Iterator[str]:
         yield message % layout.table.separator
 
 
-def _name_faults(row: Row, layout: _Layout, first_row: int) -> Iterator[str]:
+def _name_faults(row: Record, layout: _Layout, first_row: int) -> Iterator[str]:
     name, index = _name(row, layout.columns), layout.columns.names[0]
     cell = _cell(row, index, name)
     if not name:
@@ -258,14 +280,14 @@ def _name_faults(row: Row, layout: _Layout, first_row: int) -> Iterator[str]:
     elif len(name) > LONGEST_NAME:
         message = _("%(cell)s is over %(most)d characters. Shorten the name.")
         yield message % {"cell": cell, "most": LONGEST_NAME}
-    elif layout.table.is_windows_1252 and _GARBLED.search(name):
+    elif layout.table.is_windows_1252 and looks_garbled(name):
         yield _("%s has lost its letters. Save the list as .xlsx or “CSV UTF-8”.") % cell
     elif first_row != row.number:
         message = _("%(cell)s is also in row %(row)d. Add an initial to one, or delete one.")
         yield message % {"cell": cell, "row": first_row}
 
 
-def _language_faults(row: Row, columns: Columns) -> Iterator[str]:
+def _language_faults(row: Record, columns: Columns) -> Iterator[str]:
     if columns.l1 is not None and language_named(text := row.cell(columns.l1)) is None:
         yield _(
             "%s is not a language on our list. Write one language in English, or leave it empty."
@@ -274,7 +296,7 @@ def _language_faults(row: Row, columns: Columns) -> Iterator[str]:
             yield _("Did you mean %s?") % nearest
 
 
-def _level_faults(row: Row, columns: Columns) -> Iterator[str]:
+def _level_faults(row: Record, columns: Columns) -> Iterator[str]:
     if columns.level is None or level_named(row.cell(columns.level)):
         return
     if row.cell(columns.level):
@@ -288,12 +310,12 @@ def _level_faults(row: Row, columns: Columns) -> Iterator[str]:
         yield message % {"cell": _address(row, columns.level), "name": _quoted(name)}
 
 
-def _cell(row: Row, index: int, text: str = "") -> str:
+def _cell(row: Record, index: int, text: str = "") -> str:
     place = {"text": _quoted(text or row.cell(index)), "cell": _address(row, index)}
     return _("%(text)s in cell %(cell)s") % place
 
 
-def _address(row: Row, index: int) -> str:
+def _address(row: Record, index: int) -> str:
     first, last = divmod(index, 26)
     return f"{chr(ord('A') + first - 1) if first else ''}{chr(ord('A') + last)}{row.number}"
 

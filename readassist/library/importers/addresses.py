@@ -1,23 +1,26 @@
-"""The article at a web address."""
+"""The article at a web address, which a person gave or a feed's entry links to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from predictors.errors import InputError
+from predictors.text.files import decode
+from readassist.accounts.models import User
 from readassist.library.adding import Draft
-from readassist.library.importers.decoding import decode
-from readassist.library.importers.feeds import is_feed
+from readassist.library.english import is_english
+from readassist.library.importers.drafts import Found, credit, full_address, host_of, link_to
+from readassist.library.importers.feeds import Entry, is_feed
 from readassist.library.importers.fetching import Fetched, fetch
 from readassist.library.importers.files import read_articles
-from readassist.library.importers.found import Found
 from readassist.library.importers.limits import (
     MAX_FETCH_SECONDS,
     MAX_FETCHED_BYTES,
+    MAX_PATIENT_SECONDS,
     refusing_damage,
 )
-from readassist.library.importers.sources import credit, full_address, host_of, link_to
+from readassist.library.models import Article
 
 _SUFFIXES = {
     "text/html": ".html",
@@ -36,7 +39,7 @@ _LONGEST_NAME = 200
 
 
 def read_address(url: str, *, seconds: float = MAX_FETCH_SECONDS) -> Iterator[Found]:
-    """Each article at the address, or why it cannot be read. Nothing is saved."""
+    """Read each article at an address, or say why it cannot be read. Nothing is saved."""
     try:
         fetched = fetch(full_address(url.strip()), most_bytes=MAX_FETCHED_BYTES, seconds=seconds)
     except InputError as error:
@@ -46,6 +49,7 @@ def read_address(url: str, *, seconds: float = MAX_FETCH_SECONDS) -> Iterator[Fo
 
 
 def read_fetched(fetched: Fetched, place: str) -> Iterator[Found]:
+    """Read the articles in a download, and credit them to its address."""
     try:
         with refusing_damage("what its server says"):
             name, content = _as_file(fetched)
@@ -91,3 +95,51 @@ def _credited(draft: Draft, url: str) -> Draft | InputError:
     source, licence = credit(url, draft.published)
     book = "" if draft.url else draft.source
     return replace(draft, url=link_to(url), source=book or source, licence=licence)
+
+
+def not_imported(entries: Iterable[Entry], reader: User | None = None) -> list[Entry]:
+    """Keep the entries that the library lacks.
+
+    Whole stories may all link to one page, so for them the title must match too.
+    """
+    entries = list(entries)
+    links = {entry.draft.url for entry in entries} - {""}
+    known = set(
+        Article.objects.visible_to(reader).filter(url__in=links).values_list("url", "title")
+    )
+    known_links = {url for url, _ in known}
+    return [
+        entry
+        for entry in entries
+        if (entry.draft.url, entry.draft.title) not in known
+        and not (entry.is_teaser and entry.draft.url in known_links)
+    ]
+
+
+def read_entry(entry: Entry, feed_name: str) -> Found:
+    """Read an entry's story, from its link if the entry is only a teaser."""
+    place = f"{feed_name}, {entry.link or repr(entry.draft.title)}"
+    if not entry.is_teaser:
+        refusal = InputError("the text is not in English")
+        return Found(place, entry.draft if is_english(entry.draft.body) else refusal)
+    if not entry.link:
+        return Found(place, InputError("the entry has neither its whole text nor a link"))
+    page, *more = read_address(entry.link, seconds=MAX_PATIENT_SECONDS)
+    if more:
+        return Found(place, InputError("the entry links to a book; import that address itself"))
+    if isinstance(page.content, InputError):
+        return Found(place, page.content)
+    return Found(place, _completed(entry.draft, page.content))
+
+
+def _completed(teaser: Draft, page: Draft) -> Draft:
+    """The entry's link is kept even if it redirects, so that the entry is known next time."""
+    titled = teaser if teaser.title_in_text else page
+    return replace(
+        teaser,
+        title=titled.title,
+        title_in_text=titled.title_in_text,
+        body=page.body,
+        licence=teaser.licence or page.licence,
+        published=teaser.published or page.published,
+    )

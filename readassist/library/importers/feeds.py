@@ -1,5 +1,6 @@
-"""The entries of an RSS or Atom feed. Nothing is fetched here."""
+"""The entries of an RSS or Atom feed, and whether each is only a teaser. Nothing is fetched."""
 
+import html
 import io
 import re
 from dataclasses import replace
@@ -12,14 +13,20 @@ from django.utils.text import Truncator
 
 from predictors.errors import InputError
 from predictors.text import normalise
+from predictors.text.files import decode
 from readassist.library.adding import Draft
-from readassist.library.importers.categories import topics_for
-from readassist.library.importers.dates import possible_dates
-from readassist.library.importers.decoding import decode
-from readassist.library.importers.feed_text import one_line, story_of
+from readassist.library.importers.documents import paragraphs_in, parse
+from readassist.library.importers.drafts import (
+    Paragraph,
+    credit,
+    draft_from,
+    full_address,
+    host_of,
+    link_to,
+    possible_dates,
+    topics_for,
+)
 from readassist.library.importers.limits import MAX_MARKUP_BYTES, megabytes, refusing_damage
-from readassist.library.importers.paragraphs import Paragraph, draft_from
-from readassist.library.importers.sources import credit, full_address, host_of, link_to
 
 SNIFFED_BYTES = 2**14
 _ROOT = re.compile(
@@ -34,6 +41,15 @@ _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d
 _LONGEST_CREDIT = 200
 
 Fields = dict[str, Any]
+# Few teasers are this long, and fetching the page of a shorter story does no harm.
+_STORY_WORDS = 120
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_BLOG_FOOTER = re.compile(r"The post .{1,300} (appeared first|first appeared) on .{1,200}")
+_TRAILS_OFF = re.compile(r"(…|\.\.\.)[\])\s]*$")
+_POINTS_ON = re.compile(
+    r"\b(Continue [Rr]eading|Keep [Rr]eading|Read [Mm]ore|Read (the )?([Ff]ull|[Rr]est))\b"
+)
+_ENDING_CHARACTERS = 150
 
 
 class Entry(NamedTuple):
@@ -51,11 +67,12 @@ class Feed(NamedTuple):
 
 
 def is_feed(content: bytes) -> bool:
-    """By its first element, since servers and people give feeds every type and name."""
+    """Recognise a feed by its first element, since feeds come under every type and name."""
     return bool(_ROOT.match(content[:SNIFFED_BYTES].replace(b"\0", b"")))
 
 
 def read_feed(content: bytes, address: str = "", charset: str | None = None) -> Feed:
+    """Read a feed's title and entries."""
     text = _checked_text(content, charset)
     with refusing_damage("a feed"):
         # Given a string or bytes, feedparser would try them as an address or a path.
@@ -134,3 +151,40 @@ def _licence(fields: Fields) -> str:
 
 def _credit_line(detail: Fields | None) -> str:
     return Truncator(one_line(detail)).chars(_LONGEST_CREDIT)
+
+
+def story_of(item: dict[str, Any], *, has_link: bool) -> tuple[list[Paragraph], bool]:
+    """Pick an entry's longest text, and tell whether it is a teaser."""
+    summary = _paragraphs(item.get("summary_detail"))
+    texts = [_paragraphs(detail) for detail in item.get("content", [])]
+    story = max([summary, *texts], key=_words)
+    if not story or _is_cut(story):
+        return story, True
+    # Some feeds repeat the summary as the content, with a picture's credit or the like.
+    says_more = _words(story) >= 2 * _words(summary)
+    return story, has_link and _words(story) < _STORY_WORDS and not says_more
+
+
+def one_line(detail: dict[str, Any] | None) -> str:
+    return " ".join(normalise(" ".join(part.text for part in _paragraphs(detail))).split())
+
+
+def _paragraphs(detail: dict[str, Any] | None) -> list[Paragraph]:
+    if not detail:
+        return []
+    text, is_markup = detail.get("value", ""), "html" in detail.get("type", "")
+    if is_markup and _TAG.search(text):
+        parts = list(paragraphs_in(parse(text)))
+    else:
+        plain = normalise(html.unescape(text) if is_markup else text)
+        parts = [Paragraph(part) for part in plain.split("\n\n") if part]
+    return [part for part in parts if not _BLOG_FOOTER.fullmatch(part.text.strip())]
+
+
+def _is_cut(story: list[Paragraph]) -> bool:
+    ending = story[-1].text[-_ENDING_CHARACTERS:]
+    return bool(_TRAILS_OFF.search(ending) or _POINTS_ON.search(ending))
+
+
+def _words(story: list[Paragraph]) -> int:
+    return sum(len(part.text.split()) for part in story)

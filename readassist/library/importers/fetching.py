@@ -12,6 +12,8 @@ from datetime import UTC, datetime, timedelta
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, responses
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from queue import Empty, SimpleQueue
 from urllib.parse import urljoin
 
 import certifi
@@ -22,7 +24,6 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
 from predictors.errors import InputError
-from readassist.library.importers import hosts
 from readassist.library.importers.limits import megabytes
 
 # It logs a traceback for a malformed header, and then reads the answer anyway.
@@ -34,6 +35,11 @@ _LONGEST_SILENCE = 60
 _LONGEST_WAIT = timedelta(days=7)
 _CHUNK_BYTES = 2**16
 _PORTS = {"http": 80, "https": 443}
+_NAT64, _GLOBAL_UNICAST = ip_network("64:ff9b::/96"), ip_network("2000::/3")
+# Python counts some of these as global. The last is Azure's service for its own machines.
+_NOT_PUBLIC = tuple(
+    map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20", "168.63.129.16/32"))
+)
 
 
 class Refused(InputError):
@@ -49,7 +55,7 @@ class Interrupted(InputError):
 
 
 def may_pass(error: InputError) -> bool:
-    """Whether the same request could succeed later."""
+    """Tell whether the same request could succeed later."""
     if isinstance(error, Refused):
         return error.status in (408, 429) or error.status >= 500
     return isinstance(error, Interrupted)
@@ -84,6 +90,7 @@ class Stream:
 def fetch(
     url: str, *, most_bytes: int, seconds: float, headers: Mapping[str, str] | None = None
 ) -> Fetched:
+    """Download an address whole, within a size and a time."""
     with streaming(url, most_bytes=most_bytes, seconds=seconds, headers=headers) as stream:
         return Fetched(stream.url, stream.status, stream.headers, b"".join(stream.chunks))
 
@@ -92,7 +99,10 @@ def fetch(
 def streaming(
     url: str, *, most_bytes: int, seconds: float, headers: Mapping[str, str] | None = None
 ) -> Iterator[Stream]:
-    """The size is counted after decompression. The time covers every redirect and the body."""
+    """Download an address piece by piece.
+
+    The size is counted after decompression. The time covers every redirect and the body.
+    """
     deadline = _Deadline(seconds)
     for _ in range(MAX_REDIRECTS + 1):
         target = checked_address(url)
@@ -111,7 +121,7 @@ def streaming(
 
 
 def checked_address(url: str) -> Url:
-    """What can be told without the network."""
+    """Parse an address, and refuse it for any fault that shows without the network."""
     if len(url) > _LONGEST_ADDRESS:
         raise InputError(f"the address is longer than {_LONGEST_ADDRESS:,} characters")
     try:
@@ -177,7 +187,7 @@ def _get(
     target: Url, headers: Mapping[str, str], deadline: _Deadline, resources: ExitStack
 ) -> BaseHTTPResponse:
     host, port = str(target.host), target.port or _PORTS[str(target.scheme)]
-    addresses = hosts.permitted_addresses(host, port, deadline.seconds_left())
+    addresses = permitted_addresses(host, port, deadline.seconds_left())
     link = resources.enter_context(_connect_to_any(addresses, port, deadline))
     resources.enter_context(deadline.cutting_off(link))
     link.settimeout(_LONGEST_SILENCE)
@@ -240,3 +250,55 @@ def _retry_after(headers: Mapping[str, str]) -> timedelta | None:
 def _user_agent() -> str:
     contact = f"; {settings.CONTACT}" if settings.CONTACT else ""
     return f"ReadAssist/0.1 (a self-hosted news reader for learners of English{contact})"
+
+
+def permitted_addresses(host: str, port: int, seconds: float) -> list[str]:
+    """Resolve a host, and refuse a private one.
+
+    Connect to these and never to the name, which could resolve otherwise a second time.
+    """
+    addresses = _resolve_within(host, seconds)
+    is_named = not {host, f"{host}:{port}"}.isdisjoint(settings.PRIVATE_HOSTS)
+    if not is_named and not all(is_public(ip_address(address)) for address in addresses):
+        raise InputError(
+            f"{host} is a private or local address, which is not fetched unless the site's "
+            "operator lists it in READASSIST_PRIVATE_HOSTS"
+        )
+    return addresses
+
+
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    """Tell whether an IP address is on the public internet."""
+    if isinstance(address, IPv6Address):
+        translated = IPv4Address(address.packed[-4:]) if address in _NAT64 else None
+        if inner := address.ipv4_mapped or address.sixtofour or translated:
+            return is_public(inner)
+        if address not in _GLOBAL_UNICAST:
+            return False
+    is_listed = any(address in network for network in _NOT_PUBLIC)
+    return address.is_global and not address.is_multicast and not is_listed
+
+
+def resolve(host: str) -> list[str]:
+    found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+def _resolve_within(host: str, seconds: float) -> list[str]:
+    """The system's resolver takes no time limit, so it runs in a thread that can be left behind."""
+    answers: SimpleQueue[list[str]] = SimpleQueue()
+
+    def ask() -> None:
+        try:
+            answers.put(resolve(host))
+        except (OSError, UnicodeError):
+            answers.put([])
+
+    threading.Thread(target=ask, name="resolver", daemon=True).start()
+    try:
+        addresses = answers.get(timeout=seconds)
+    except Empty:
+        raise TimeoutError from None
+    if not addresses:
+        raise socket.gaierror(socket.EAI_NONAME, f"the name {host} cannot be found")
+    return addresses

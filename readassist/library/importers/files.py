@@ -1,4 +1,9 @@
-"""Choosing the reader for a file."""
+"""Choosing the reader for a file.
+
+To add a format of one article, write a function from the file's bytes and a fallback title to a
+`Draft`, and list it in `_DOCUMENTS`. A format of many articles yields a `Found` for each, and gets
+a branch in `_read_format`. Name the format in the refusal at the end of that function too.
+"""
 
 import bz2
 import io
@@ -7,20 +12,22 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from predictors.errors import InputError
+from predictors.text.files import decode
 from readassist.library.adding import Draft
 from readassist.library.english import is_english
 from readassist.library.importers import limits
-from readassist.library.importers.decoding import decode
-from readassist.library.importers.epub import read_epub
+from readassist.library.importers.documents import (
+    read_epub,
+    read_markdown,
+    read_web_page,
+    read_word,
+)
+from readassist.library.importers.drafts import Found
 from readassist.library.importers.feeds import SNIFFED_BYTES, is_feed
-from readassist.library.importers.found import Found
-from readassist.library.importers.markdown import read_markdown
 from readassist.library.importers.pdf import read_pdf
 from readassist.library.importers.plain import read_plain
 from readassist.library.importers.table import read_table
-from readassist.library.importers.web_page import read_web_page
 from readassist.library.importers.wiki import read_wiki
-from readassist.library.importers.word import read_word
 
 
 def _read_text(content: bytes, fallback_title: str) -> Draft:
@@ -46,12 +53,12 @@ def _refuse_feed(content: bytes, name: str) -> Iterator[Found]:
 
 
 def read_articles(name: str, content: bytes) -> Iterator[Found]:
-    """Every article in an uploaded file, or why it cannot be read. Nothing is saved."""
+    """Read every article in an uploaded file, or say why it cannot be read. Nothing is saved."""
     return _read_file(name, io.BytesIO(content), len(content), _refuse_feed)
 
 
 def find_articles(path: Path, read_feed: FeedReader = _refuse_feed) -> Iterator[Found]:
-    """Every article in a file, or in the files under a folder."""
+    """Read every article in a file, or in the files under a folder."""
     try:
         if path.is_dir():
             for child in filter(_is_wanted, sorted(path.iterdir())):

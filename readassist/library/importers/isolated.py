@@ -25,7 +25,7 @@ _MOST_PROBLEMS = 10
 
 
 def read_apart(origin: str, content: bytes | None) -> tuple[list["Draft"], list[str]]:
-    """The texts in a named file, or at an address if there is no content, and what went wrong."""
+    """Read the texts in a named file, or at an address if there is no content, with any faults."""
     from readassist.library.adding import Draft
 
     request = json.dumps([origin, content is None]).encode() + b"\n" + (content or b"")

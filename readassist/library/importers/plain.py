@@ -1,18 +1,23 @@
-"""A text file: one article, perhaps under a title and a date."""
+"""Text files: one article each, perhaps under a title and a date. The samples are such files."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import dropwhile, pairwise
+from pathlib import Path
 
-from predictors.text import normalise
+from predictors.text import normalise, read_text
 from predictors.text.dialogue import is_dialogue, opens_with_turn, with_turns_apart
-from readassist.library.adding import Draft
-from readassist.library.importers.dates import possible_dates, split_date_line
+from readassist.library.adding import Draft, add_article
+from readassist.library.importers.drafts import looks_like_title, possible_dates, split_date_line
+from readassist.library.models import Article
 
-_LONGEST_TITLE = 200
 _LINES_EXAMINED = 40
 _WRAP_WIDTHS = range(30, 161)
+FOLDER = Path(__file__).parent.parent / "samples"
 
 
 def read_plain(text: str, fallback_title: str) -> Draft:
+    """Read a text as one article, with the title and date that stand above it."""
     if is_dialogue(text):
         text = with_turns_apart(text)
     raw = text.lstrip().splitlines(keepends=True)
@@ -31,10 +36,6 @@ def read_plain(text: str, fallback_title: str) -> Draft:
     return Draft(
         title or fallback_title, body.strip(), title_in_text=bool(title), published=published
     )
-
-
-def looks_like_title(text: str) -> bool:
-    return len(text) <= _LONGEST_TITLE and not _ends_a_clause(text)
 
 
 def _take_date(lines: list[str]) -> tuple[str, list[str]]:
@@ -73,5 +74,18 @@ def _first_line_runs_on(lines: list[str]) -> bool:
     return is_wrapped and len(first) + len(next_word) >= width
 
 
-def _ends_a_clause(text: str) -> bool:
-    return text.rstrip("\"'”’)").endswith((".", ":", ",", ";"))
+def add_samples(say: Callable[[str], None], **_: object) -> None:
+    """Add the samples that the site has never had. A file's name starts with its level."""
+    known = set(Article.objects.samples().values_list("title", flat=True))
+    added = 0
+    for path in sorted(FOLDER.glob("*.txt")):
+        draft = replace(
+            read_plain(read_text(path), fallback_title=path.stem),
+            source="Model-written sample",
+            level=path.stem[:2].upper(),
+            is_sample=True,
+        )
+        if draft.title not in known and add_article(draft):
+            added += 1
+    if added:
+        say(f"Added {added} sample articles.")

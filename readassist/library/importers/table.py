@@ -1,30 +1,72 @@
 """A CSV file: one article a row, with the columns title and text, and perhaps others."""
 
-import csv
-import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from predictors.errors import InputError
+from predictors.tables import Fault, Record, Table, read_delimited
 from predictors.text import normalise
 from readassist.library.adding import Draft
-from readassist.library.importers.dates import parse_date, split_date_line
-from readassist.library.importers.found import Found
-from readassist.library.importers.rows import read_rows
-from readassist.library.importers.sources import credit, full_address
+from readassist.library.importers.drafts import (
+    Found,
+    credit,
+    full_address,
+    parse_date,
+    split_date_line,
+)
+
+_COLUMNS = ("url", "date", "title", "text", "source", "licence")
+_SPELLINGS = {"license": "licence", "link": "url"}
+# After a line's first separator, these show that a sentence or a number such as 1,000 goes on.
+_SURELY_PROSE = re.compile(r" [a-z]+(?:[ ,]|\.?$)")
+_PERHAPS_PROSE = re.compile(r" |(?<=\d.)\d{3}")
 
 
 def read_table(text: str, name: str) -> Iterator[Found]:
-    # The article limit gives a clearer refusal than the module's own.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    is_empty = True
-    for line, row in read_rows(io.StringIO(text, newline=None).readlines()):
-        place, is_empty = f"{name}, line {line}", False
+    """Read an article from each row, or say what is wrong with the row."""
+    table = read_delimited(text, _is_header)
+    if not (header := table.header(_is_header)):
+        raise InputError("no header row names the columns title and text (others are optional)")
+    names = _names(header.cells)
+    if twice := [column for column in _COLUMNS if names.count(column) > 1]:
+        raise InputError(f"two columns are called {twice[0]}; rename one")
+    is_empty, problem = True, ""
+    for record in table.under(header):
+        place, is_empty = f"{name}, line {record.line}", False
+        problem = _problem(record, table, names, after_fault=bool(problem))
+        row = dict.fromkeys(_COLUMNS, "") | dict(zip(names, record.cells, strict=False))
         try:
-            yield Found(place, row if isinstance(row, InputError) else _draft(row))
+            yield Found(place, InputError(problem) if problem else _draft(row))
         except InputError as error:
             yield Found(place, error)
     if is_empty:
         yield Found(name, InputError("the file has a header but no articles; add a row for each"))
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    names = (normalise(cell[:40]).lower() for cell in cells)
+    return [_SPELLINGS.get(name, name) for name in names]
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return {"title", "text"} <= set(_names(cells))
+
+
+def _problem(record: Record, table: Table, names: list[str], *, after_fault: bool) -> str:
+    if record.fault is Fault.QUOTES:
+        last = len(table.lines)
+        unread = f"; lines {record.line} to {last} were not read, so correct it and import again"
+        return f"the row {record.fault.value}{unread if last > record.line else ''}"
+    remedy = f"a cell that holds {table.separator!r} or a line break needs quotation marks"
+    size = len(record.cells)
+    if record.fault or size <= max(names.index("title"), names.index("text")):
+        return f"the row has {size} cell{'s' * (size > 1)} and the header {len(names)}; {remedy}"
+    # A line of an unquoted story may happen to hold enough commas. It is no address or date.
+    line, prose = table.lines[record.line - 1], _PERHAPS_PROSE if after_fault else _SURELY_PROSE
+    could_be_prose = names[0] not in ("url", "date") and record.cells[0] and line[0] != '"'
+    if could_be_prose and prose.match(line, line.find(table.separator) + 1):
+        return f"this looks like more of the text above; {remedy}"
+    return ""
 
 
 def _draft(row: dict[str, str]) -> Draft:

@@ -1,7 +1,7 @@
 import pytest
 
 from readassist.accounts.languages import language_choices
-from readassist.classrooms.formats.spellings import language_named, level_named
+from readassist.classrooms.formats.columns import language_named, level_named
 
 LANGUAGES = {
     "es": ["spanish", "ES", "spa", "es-MX", "es_419", "Espanol", "ESPAÑOL", "Spanish (Mexico)"],

@@ -1,10 +1,10 @@
-import zipfile
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
+from predictors import tables
 from predictors.errors import InputError
-from predictors.lexicon import tables
 from predictors.lexicon.norms import read_known_shares
 from tests.predictors.ratings import ROWS, SHARES, table
 
@@ -30,28 +30,26 @@ def test_the_table_is_found_by_its_header_however_it_was_saved(text, tmp_path):
     assert read_known_shares(tmp_path) == read_known_shares(tmp_path / "any name.CSV") == SHARES
 
 
+def test_a_table_in_utf_16_is_read(tmp_path):
+    (tmp_path / "a.txt").write_bytes(table().encode("utf-16"))
+    assert read_known_shares(tmp_path) == SHARES
+
+
 def write_workbook(path):
-    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
-    rows = [
-        ('t="s"><v>0</v>', 't="inlineStr"><is><t>Percent_known</t></is>'),
-        ('t="s"><v>1</v>', "><v>0.96296296296296291</v>"),
-        ('t="b"><v>1</v>', "><v>1</v>"),
-    ]
-    sheet = "".join(
-        f'<row r="{n}"><c r="A{n}" {word}</c><c r="G{n}" {known}</c></row>'
-        for n, (word, known) in enumerate(rows, start=1)
-    )
-    strings = "<si><t>Word</t></si><si><r><t>dro</t></r><r><t>ught</t></r></si>"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
-        book.writestr("xl/sharedStrings.xml", f"<sst {space}>{strings}</sst>" + " " * 20_000)
-        book.writestr("xl/worksheets/sheet1.xml", f"<worksheet {space}/>")
-        book.writestr("xl/worksheets/sheet2.xml", f"<worksheet {space}>{sheet}</worksheet>")
+    book = Workbook()
+    sheet = book.create_sheet("After an empty sheet")
+    for word, known in [("Word", "Percent_known"), ("drought", 26 / 27), (True, 1)]:
+        sheet.append({"A": word, "G": known})
+    book.save(path)
 
 
 def test_a_workbook_is_read_unless_it_unpacks_past_the_limit(tmp_path, monkeypatch):
     write_workbook(tmp_path / "supplement.xlsx")
     assert read_known_shares(tmp_path) == {"drought": 0.96, "true": 1.0}
     monkeypatch.setattr(tables, "MOST_MEGABYTES", 0.01)
+    with pytest.raises(InputError, match="unpacks to over"):
+        read_known_shares(tmp_path)
+    monkeypatch.setattr(tables, "MOST_MEGABYTES", 0.001)
     with pytest.raises(InputError, match="holds over"):
         read_known_shares(tmp_path)
 
@@ -61,7 +59,7 @@ def test_a_workbook_is_read_unless_it_unpacks_past_the_limit(tmp_path, monkeypat
     [
         ("a.txt", b"Word\tConc.M\nabate\t1.9\n", "Word and Percent_known. Download"),
         ("a.txt", table(ROWS[:1]).encode(), "no table of words"),
-        ("a.txt", table().encode("utf-16"), "UTF-8"),
+        ("a.txt", table().encode("utf-16-le"), "UTF-8"),
         ("a.xlsx", b"not a workbook", "cannot be read as a table"),
         ("a.txt", table().replace("0.86", "86").encode(), "row 3 needs .* from 0 to 1"),
         ("a.txt", table().replace("0.86", "0.86%").encode(), "row 3 needs"),

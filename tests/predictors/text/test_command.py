@@ -20,14 +20,21 @@ def test_a_line_of_json_for_each_token_under_an_ascii_locale(tmp_path):
     }  # fmt: skip
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_file_in_another_encoding_is_read(tmp_path, capsys, encoding):
+    (tmp_path / "article.txt").write_bytes("Rain\r\n£5 café".encode(encoding))
+    assert main(["analyse", str(tmp_path / "article.txt")]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [json.loads(line)["text"] for line in lines] == ["Rain", "£", "5", "café"]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "is empty"),
         ("\ufeff \n\u200b".encode(), "is empty"),
-        ("Rain\n£5 café".encode("cp1252"), "not UTF-8 text (see line 2)"),
-        ("Rain".encode("utf-16"), "not UTF-8"),
-        ("Rain".encode("utf-16-le"), "UTF-16"),
+        ("It’s rain\n".encode() + "£5 café".encode("cp1252"), "mixes UTF-8"),
+        ("Rain".encode("utf-16-le"), "save it as UTF-8"),
         (None, "cannot be read"),
     ],
 )

@@ -9,7 +9,7 @@ from readassist.accounts import codes
 from readassist.accounts.models import TEACHING_ROLES, Level, Role, User
 from readassist.classrooms.simulation import remove_simulated, simulate
 from readassist.dictionary.loading import load_dictionary
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 
 
 class Command(BaseCommand):

@@ -11,12 +11,11 @@ from django.core.management.base import BaseCommand, CommandError
 from predictors.errors import InputError
 from readassist.accounts.models import User
 from readassist.library.adding import add_article
-from readassist.library.importers.addresses import read_fetched
-from readassist.library.importers.entries import not_imported, read_entry
+from readassist.library.importers.addresses import not_imported, read_entry, read_fetched
+from readassist.library.importers.drafts import Found
 from readassist.library.importers.feeds import is_feed, read_feed
 from readassist.library.importers.fetching import fetch
 from readassist.library.importers.files import find_articles
-from readassist.library.importers.found import Found
 from readassist.library.importers.limits import MAX_FETCHED_BYTES, MAX_PATIENT_SECONDS
 from readassist.library.models import Visibility
 
