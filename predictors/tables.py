@@ -26,6 +26,7 @@ MOST_COLUMNS, MOST_SHEETS, MOST_MEGABYTES = 100, 30, 50
 
 _SUFFIXES = {".csv", ".tab", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ""}
 _LONGEST_HEADING, _LONGEST_HEADER, _LAST_ROW_OF_EXCEL = 100, 2000, 2**20
+_MOST_BROKEN_QUOTES = 5
 _ZIP, _OLD_OR_LOCKED_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Excel obeys this line, and does not show it as a row.
 _SEPARATOR_LINE = re.compile(r'"?sep=[^\n]"?[,;\t]*\n', re.IGNORECASE)
@@ -209,7 +210,8 @@ def _text_records(lines: Sequence[str], separator: str) -> Iterator[Record]:
     lines = io.StringIO(padded.sub(r"\1", "".join(lines))).readlines()
     start = 1 if lines and _SEPARATOR_LINE.fullmatch(lines[0]) else 0
     numbers = count(1)
-    while start < len(lines):
+    # Broken quotes may be only a title's, above a sound table. Each try can cost the whole text.
+    for _ in range(_MOST_BROKEN_QUOTES):
         rest, first = map(lines.__getitem__, range(start, len(lines))), start
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
@@ -218,12 +220,10 @@ def _text_records(lines: Sequence[str], separator: str) -> Iterator[Record]:
                 if any(cells) and any(stripped := [cell.strip() for cell in cells]):
                     yield Record(number, start + 1, stripped)
                 start = first + reader.line_num
+            return
         except csv.Error:
-            number, start = next(numbers), start + 1
-            yield Record(number, start, [], fault=Fault.QUOTES)
-            # Near the top it may be a title with quotation marks, above a sound table.
-            if number > HEADER_WITHIN:
-                return
+            start += 1
+            yield Record(next(numbers), start, [], fault=Fault.QUOTES)
 
 
 def _sheets(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
-from predictors.tables import SEPARATORS, Fault, Record, Table, read_tables
+from predictors.tables import MOST_COLUMNS, SEPARATORS, Fault, Record, Table, read_tables
 from predictors.text.cleaning import clean_characters
 from predictors.text.files import looks_garbled
 from readassist import spreadsheets
@@ -108,7 +108,7 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    names = _names(cells)
+    names = _names(cells[:MOST_COLUMNS])
     return "word" in names and sum(map(bool, names)) > 1
 
 

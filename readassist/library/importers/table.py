@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from predictors.errors import InputError
-from predictors.tables import Fault, Record, Table, read_delimited
+from predictors.tables import MOST_COLUMNS, Fault, Record, Table, read_delimited
 from predictors.text import normalise
 from readassist.library.adding import Draft
 from readassist.library.importers.drafts import (
@@ -49,7 +49,7 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return {"title", "text"} <= set(_names(cells))
+    return {"title", "text"} <= set(_names(cells[:MOST_COLUMNS]))
 
 
 def _problem(record: Record, table: Table, names: list[str], *, after_fault: bool) -> str:
