@@ -2,8 +2,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from predictors.errors import InputError
+from readassist.library.importers.drafts import full_address
 from readassist.library.importers.fetching import checked_address
-from readassist.library.importers.sources import full_address
 from readassist.library.models import Feed
 
 MOST_ARTICLES = 1_000_000

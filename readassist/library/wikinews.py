@@ -18,8 +18,13 @@ from predictors.errors import InputError
 from readassist.library.adding import add_article
 from readassist.library.classifying import is_english
 from readassist.library.download import Download
-from readassist.library.importers.wiki import address_of, draft_of, publication_day
-from readassist.library.importers.wiki_dump import Page, read_pages
+from readassist.library.importers.wiki import (
+    Page,
+    address_of,
+    draft_of,
+    publication_day,
+    read_pages,
+)
 from readassist.library.models import ArchiveImport, Article, Stage
 
 ALREADY_RUNNING = "Wikinews is being imported already. The Sources page shows it, and can stop it."

@@ -6,7 +6,7 @@ from predictors.text import analyse
 from readassist.annotations.models import Example
 from readassist.library.adding import save_version
 from readassist.library.classifying import flags_of
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 from readassist.library.models import Article
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher

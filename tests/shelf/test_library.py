@@ -10,7 +10,7 @@ from readassist.browse import coverage, recommending
 from readassist.browse.views import library
 from readassist.library.adding import save_version
 from readassist.library.classifying import topics_of
-from readassist.library.importers.samples import add_samples
+from readassist.library.importers.plain import add_samples
 from readassist.reading.models import Reading
 from tests.dictionary.fixtures import load_words
 from tests.support.log import BODY, Reader, as_text, make_article, make_user, signed_in, take_check

@@ -44,7 +44,8 @@ ALLOWED = [
     (
         {"pupil"},
         """look-up mark-known unmark-known see resume toggle finish finished summary
-        summary-feedback pasted word word-around word-together word-note word-known word-meaning""",
+        summary-feedback pasted word word-around word-together word-note word-known word-meaning
+        word-import""",
     ),
     (
         {"teacher"},

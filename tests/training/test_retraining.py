@@ -5,7 +5,7 @@ import pytest
 from predictors.lookup import EncoderUnavailable, load_model, train_model
 from readassist.annotations import model_versions, scoring
 from readassist.annotations.models import ModelVersion
-from readassist.library.importers.samples import FOLDER
+from readassist.library.importers.plain import FOLDER
 from readassist.reading.models import Reading
 from readassist.training import jobs, retraining
 from readassist.training.models import Status, TrainingJob
