@@ -15,4 +15,4 @@ app.set_default()
 
 @signals.setup_logging.connect
 def keep_site_logging(**_: object) -> None:
-    """Celery leaves logging alone when this signal has a receiver."""
+    """Keep Celery from setting up logging, which it skips when this signal has a receiver."""

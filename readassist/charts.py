@@ -50,7 +50,7 @@ def bands(periods: Sequence[str], values: Sequence[float | None], names: Sequenc
 
 
 def round_top(highest: float) -> int:
-    """A round, even number that is no lower."""
+    """Round a chart's highest value up to a round, even number."""
     size = 10 ** floor(log10(max(highest, 1)))
     return int(next(step * size for step in (2, 4, 6, 8, 10) if step * size >= highest))
 

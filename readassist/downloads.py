@@ -20,6 +20,6 @@ def download(content: bytes, name: str) -> HttpResponse:
 
 
 def file_stem(*parts: str) -> str:
-    """A name that any system can store, made of people's own words."""
+    """Turn people's own words into a file name that any system can store."""
     words = (slugify(part, allow_unicode=True)[:40] for part in parts)
     return "-".join(filter(None, words)) or "readassist"

@@ -113,14 +113,17 @@ def ticks_changed(request: HttpRequest, name: str) -> dict[str, bool]:
 
 
 def search_text(request: HttpRequest, name: str = "q") -> str:
-    """A short line from the address, fit for a query."""
+    """Read a search from the address, as one short line that is fit for a query."""
     return " ".join(request.GET.get(name, "").replace("\0", " ").split())[:200]
 
 
 def filtered(
     request: HttpRequest, groups: Mapping[str, tuple[str, QuerySet[Any]]]
 ) -> dict[str, object]:
-    """`groups` has a name and the rows for each value of `show`, and "" is the default."""
+    """Build the context for `filters.html` and one page of a list.
+
+    `groups` has a name and the rows for each value of `show`, and "" is the default.
+    """
     group = request.GET.get("show", "") if request.GET.get("show") in groups else ""
     return {
         "query": search_text(request),

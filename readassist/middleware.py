@@ -25,7 +25,10 @@ def server_timing(get_response: View) -> View:
 
 
 def probes_by_any_name(get_response: View) -> View:
-    """A load balancer knows a web server by an address that is not the site's."""
+    """Answer health checks under any host name.
+
+    A load balancer knows a web server by an address that is not the site's.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path in settings.PROBE_PATHS:

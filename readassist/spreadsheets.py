@@ -35,14 +35,14 @@ class Sheet(NamedTuple):
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
-    """With a byte-order mark, without which Excel misreads accents."""
+    """Write a CSV file with a byte-order mark, without which Excel misreads accents."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_guarded, map(_plain, row)) for row in chain([header], rows))
     return out.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def unguarded(cell: str) -> str:
-    """The text that `write_csv` was given for this cell."""
+    """Return the text that `write_csv` was given for this cell."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -4,7 +4,7 @@ from readassist.accounts.models import User
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The user behind a request that the sign-in middleware has let through."""
+    """Return the user of a request that the sign-in middleware has let through."""
     assert isinstance(request.user, User)
     return request.user
 

@@ -14,10 +14,10 @@ def new_code(groups: int = 4) -> str:
 
 
 def as_issued(typed: str) -> str:
-    """A code in whatever case and spacing, as `new_code` would write it."""
+    """Rewrite a typed code as `new_code` would write it, whatever its case and spacing."""
     return "-".join(textwrap.wrap("".join(filter(str.isalnum, typed)).upper(), 4))
 
 
 def digest(code: str) -> str:
-    """What is stored of a code, whatever its case and spacing. It is too random to need a salt."""
+    """Hash a code for storing. It is too random to need a salt."""
     return hashlib.sha256("".join(filter(str.isalnum, code)).upper().encode()).hexdigest()

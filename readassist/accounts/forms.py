@@ -66,7 +66,9 @@ class AboutYouForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     is_of_age = forms.BooleanField(required=False)
     research = forms.BooleanField(
-        label=_("Yes, researchers can use my reading data"), required=False
+        widget=forms.CheckboxInput({"data-consent": True, "autocomplete": "off"}),
+        label=_("Yes, researchers can use my reading data"),
+        required=False,
     )
 
     class Meta:

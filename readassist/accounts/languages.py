@@ -25,7 +25,7 @@ _MORE = {
 
 
 def language_choices() -> list[tuple[str, str]]:
-    """Each language under its English name and its own, in alphabetical order."""
+    """List each language under its English name and its own, in alphabetical order."""
     names = {
         code: (str(info["name"]), str(info["name_local"]))
         for code, info in LANG_INFO.items()
@@ -40,5 +40,5 @@ def language_choices() -> list[tuple[str, str]]:
 
 @cache
 def language_name(code: str) -> str:
-    """In English."""
+    """Return a language's name in English."""
     return dict(language_choices()).get(code, code).partition(" – ")[0]

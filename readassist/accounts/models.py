@@ -59,7 +59,7 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(_latest(GuardianConsent, "agreed", OLDEST_NOTICE_FOR_EXPORTS))
 
     def agreed_to_research(self, *, studies: bool = False) -> models.QuerySet["User"]:
-        """Their latest answer is a yes. A child's needs a guardian's, even once they are older."""
+        """Pick those whose latest answer is yes. A child's needs a guardian's, even years later."""
         oldest = OLDEST_NOTICE_FOR_STUDIES if studies else OLDEST_NOTICE_FOR_EXPORTS
         alone = of_age() & ~Q(_latest(ResearchConsent, "as_child", oldest))
         return self.filter(
@@ -236,7 +236,7 @@ class GuardianConsent(Consent):
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def valid(self) -> "InvitationQuerySet":
-        """The administrator's lasts until the next start replaces it."""
+        """Pick the invitations that still work. The administrator's lasts until the next start."""
         is_recent = Q(created_at__gt=timezone.now() - INVITATION_LASTS)
         return self.filter(is_recent | Q(role=Role.ADMINISTRATOR))
 

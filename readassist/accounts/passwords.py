@@ -34,7 +34,10 @@ class Argon2Hasher(Argon2PasswordHasher):
 
 @contextmanager
 def guess_at(request: HttpRequest, username: str, secret: str) -> Iterator[Guess]:
-    """Each kind of `secret` has its own counts. An unknown name is counted like any other."""
+    """Count one guess at an account's password or code, and refuse it if there were too many.
+
+    Each kind of `secret` has its own counts. An unknown name is counted like any other.
+    """
     user = User.objects.named(username).first()
     account = _account(user) if user else unicodedata.normalize("NFKC", username).upper()
     browser, address = browser_of(request), address_of(request)
@@ -59,7 +62,7 @@ def unlock(user: User) -> None:
 
 
 def remember_browser(request: HttpRequest, user: User, **_: object) -> None:
-    """What others guess elsewhere then does not count against this browser."""
+    """Trust this browser, so that what others guess elsewhere does not count against it."""
     browser_of(request).remember(_account(user))
 
 

@@ -41,7 +41,10 @@ class SessionStore(db.SessionStore):
 
 
 def user_of(request: HttpRequest) -> Any:
-    """Django deals with all but the plain case: nobody signed in, or a password since changed."""
+    """Return the request's user, with one query in the usual case.
+
+    Django deals with all but the plain case: nobody signed in, or a password since changed.
+    """
     session = request.session
     assert isinstance(session, SessionStore)
     proof = session.get(auth.HASH_SESSION_KEY, "")

@@ -42,7 +42,7 @@ class Shown(NamedTuple):
 
 @lru_cache_by_tokens(lambda aids: len(aids.logits) if aids else 100)
 def stored(aids_id: int | None) -> Stored | None:
-    """None for a row that is not made yet, or has just been replaced."""
+    """Load an article's aids. Return None if they are not made yet, or were just replaced."""
     if aids_id is None or (row := _columns.first(aids_id)) is None:
         return None
     complexity, logits, senses, phrases = row
@@ -60,7 +60,7 @@ def with_rough_level(articles: ArticleQuerySet) -> ArticleQuerySet:
 
 
 def in_context(word: Explanation, aids: Stored | None, span: range) -> Explanation:
-    """With the senses in order for the sentence, and the complexity of the word and its phrases."""
+    """Rank a word's senses for its sentence, and add how hard it and its phrases are."""
     if aids is None:
         return word
     places = [str(place) for place in span]
@@ -83,7 +83,7 @@ def in_context(word: Explanation, aids: Stored | None, span: range) -> Explanati
 def examples_of(
     usage: Usage, text: str, learner_id: int, article_id: int, limit: float
 ) -> list[Shown]:
-    """From other articles, in the same sense, with no other word whose logit reaches `limit`."""
+    """Find sentences of other articles with the same sense and no word as hard as `limit`."""
     rows = _best_examples(
         usage.lemma.lower(), usage.pos, usage.sense, learner_id, article_id, limit
     )

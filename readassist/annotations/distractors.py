@@ -64,7 +64,7 @@ def stock(pos: str) -> dict[str, float]:
 
 @cache
 def option(lemma: str, pos: str, form: Form) -> str | None:
-    """The lemma in this form, if that is a real, ordinary and harmless word of this kind."""
+    """Inflect a lemma as a wrong option, if that gives a real, ordinary and harmless word."""
     word = inflect(lemma, pos, form) if (pos, form) in _TAGS else None
     if word is None or tag_share(word, _TAGS[pos, form]) < _MAINLY:
         return None
@@ -76,7 +76,7 @@ def option(lemma: str, pos: str, form: Form) -> str | None:
 
 
 def tag_share(word: str, tags: tuple[str, ...]) -> float:
-    """How much of the word's use in the tagger's corpus has these tags; 0 if it is not there."""
+    """Return the share of a word's uses in the tagger's corpus that have these tags, or 0."""
     if not claws.is_known(word):
         return 0.0
     chances = {tag: exp(score) for tag, score in claws.tag_probabilities(word).items()}

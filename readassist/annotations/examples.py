@@ -31,7 +31,7 @@ def helpful_examples(
     logits: Floats,
     chances: Chances,
 ) -> list[Example]:
-    """The best for each of the `hard` tokens' lemmas, if it reaches the model's threshold."""
+    """Find the most helpful sentence for each `hard` token's lemma, if one is good enough."""
     words = [Span(document, place, place + 1) for place in hard if document.tokens[place].content]
     found = [(word, sentence) for word in words if _is_readable(sentence := word.sentence(60))]
     assessments = toolkit.contexts.assess([Context(word.within(whole)) for word, whole in found])
@@ -83,7 +83,7 @@ def _hardest(sentence: Span, lemma: str, logits: Floats) -> float:
 
 
 def index_sentences(version: ArticleVersion, without: Collection[int] = ()) -> None:
-    """In the place of the article's earlier ones. `without` holds sentence numbers."""
+    """Index an article's sentences afresh. `without` holds the numbers of those to leave out."""
     Sentence.objects.filter(version__article=version.article_id).delete()
     Sentence.objects.bulk_create(_sentences(version, without))
 

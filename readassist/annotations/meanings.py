@@ -23,7 +23,7 @@ _SURE = 0.95
 
 
 def explained(document: Document) -> dict[int, Explanation]:
-    """As a click on each word would find it."""
+    """Look each word of a text up, as a click on it would."""
     places = (place for place, token in enumerate(document.tokens) if token.is_word)
     return {place: explain(document, place, place + 1) for place in places}
 
@@ -48,7 +48,7 @@ def sense_chances(
 
 
 def rankings(chances: Chances) -> dict[int, list[int]]:
-    """Only where the order is not the dictionary's own. Unranked senses follow in that order."""
+    """Return each token's likeliest senses in order, where that is not the dictionary's order."""
     found: dict[int, list[int]] = {}
     for place, entries in chances.items():
         for senses in entries:
@@ -58,7 +58,7 @@ def rankings(chances: Chances) -> dict[int, list[int]]:
 
 
 def offensive_places(words: Mapping[int, Explanation], chances: Chances) -> set[int]:
-    """The tokens whose likeliest sense is offensive."""
+    """Return the tokens whose likeliest sense is offensive."""
     places = set()
     for place, word in words.items():
         senses = word.entries[0].senses if word.entries else ()

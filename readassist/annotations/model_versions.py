@@ -41,7 +41,10 @@ def remove(folder: str) -> None:
 
 @contextmanager
 def local_copy(folder: str, way_back: str) -> Iterator[Path]:
-    """An InputError names the stored folder. `way_back` is the command for the shipped model."""
+    """Copy a stored model's folder to this machine for as long as the block lasts.
+
+    An InputError names the stored folder. `way_back` is the command for the shipped model.
+    """
     with TemporaryDirectory() as scratch:
         try:
             for name in default_storage.listdir(folder)[1]:
@@ -81,7 +84,7 @@ def _fingerprint(*values: object) -> str:
 
 
 def built_in_version(name: str) -> ModelVersion:
-    """The row for `default` or `frequency` as this release has it."""
+    """Return the row for `default` or `frequency` as this release has it, adding it if new."""
     columns = _columns(built_in_model(name))
     with transaction.atomic():
         version, is_new = ModelVersion.objects.get_or_create(

@@ -24,7 +24,7 @@ Quoted = TypeVar("Quoted", bound=models.Model)
 
 
 def pack(values: ArrayLike) -> bytes:
-    """Half precision is finer than any model's judgement, and keeps an article's row small."""
+    """Store numbers at half precision, which is finer than any model's judgement."""
     return np.asarray(values, dtype="<f2").tobytes()
 
 
@@ -139,7 +139,7 @@ class QuotedQuerySet(models.QuerySet[Quoted]):
 
 class ExampleQuerySet(QuotedQuerySet["Example"]):
     def allowing(self, sense: int) -> "ExampleQuerySet":
-        """Without those that seem to use the word in another sense."""
+        """Leave out the examples that seem to use the word in another sense."""
         place = models.Func(
             "unlikely_senses", sense, function="array_position", output_field=models.IntegerField()
         )

@@ -68,7 +68,7 @@ def prepare(version: ArticleVersion, toolkit: Toolkit) -> None:
 
 
 def pending(*recipes: str) -> QuerySet[Article]:
-    """The articles that none of these recipes has prepared.
+    """Return the articles that none of these recipes has prepared.
 
     Those for a class come first, then those that someone has opened, then the newest.
     """

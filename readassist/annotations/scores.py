@@ -54,7 +54,7 @@ def _newest_shipped() -> QuerySet[ModelVersion, tuple[int]]:
 
 
 def shipped() -> Served:
-    """The scale for whatever must not move when another model is promoted."""
+    """Return the shipped model, the scale for whatever must not move with a promotion."""
     [(model_id,)] = _newest_shipped()
     return served(model_id)
 
@@ -65,7 +65,7 @@ def shipped_scores(version_id: int) -> Logits:
 
 
 def scores_to_serve(version_id: int) -> tuple[Served, Logits]:
-    """The active model and its first cohort's logits; the shipped one's until those are made."""
+    """Return the active model and its logits, or the shipped one's until those are made."""
     [(model_id, logits)] = _best_scores(version_id)
     return served(model_id), unpack(logits)
 

@@ -27,7 +27,7 @@ also_served: list[Callable[[], Iterable[ModelVersion]]] = []
 
 
 def unscored(model: ModelVersion) -> QuerySet[ArticleVersion]:
-    """The article versions that lack this model's scores, newest first."""
+    """Return the article versions that lack this model's scores, newest first."""
     return ArticleVersion.objects.exclude(scores__model=model).order_by("-pk")
 
 
@@ -36,7 +36,7 @@ def batch_size(model: ModelVersion) -> int:
 
 
 def score(model: ModelVersion, batch: Sequence[ArticleVersion]) -> None:
-    """For every cohort, so that no learner's page has to wait for theirs."""
+    """Store a batch's scores for every cohort, so that no learner's page waits for theirs."""
     if not batch:
         return
     loaded = model_versions.load(model)

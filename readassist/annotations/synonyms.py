@@ -29,7 +29,10 @@ _NAMING_WORDS = 4
 
 
 def is_wholesome(lemma: str, pos: str) -> bool:
-    """Nothing rude in any sense, nothing sexual in its commoner ones, nothing grim in the first."""
+    """Say whether a word may be put before a child out of the blue.
+
+    Nothing rude in any sense, nothing sexual in its commoner ones, nothing grim in the first.
+    """
     if lemma in SIGN_WORDS or lemma in _unfit() or valence(lemma) < _MOST_UNPLEASANT:
         return False
     every = (synset for tag in wordnet.FILE_SUFFIXES for synset in meanings(lemma, tag))
@@ -53,13 +56,13 @@ def easier_synonyms(word: Explanation, most: int = 3) -> list[str]:
 
 
 def sense_name(sense: Sense) -> str:
-    """Its synset. A model-written sense has none, and goes by the start of its definition."""
+    """Name a sense by its synset, or by the start of its definition if it has none."""
     return sense.synset or "-".join(re.findall(r"\w+", sense.definition)[:_NAMING_WORDS])
 
 
 @cache
 def table() -> Mapping[tuple[str, str], tuple[str, ...]]:
-    """By headword and `sense_name`."""
+    """Load the easier synonyms, by headword and `sense_name`."""
     with _TABLE.open(encoding="utf-8", newline="") as file:
         return {
             (row["headword"], sense): tuple(row["easier"].split(", "))

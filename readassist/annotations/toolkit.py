@@ -54,13 +54,13 @@ _failures: dict[tuple[str, str], tuple[float, str]] = {}
 
 
 def wanted_sources() -> dict[str, str]:
-    """For each task `default`, `light`, or a folder in the site's storage."""
+    """Return each task's model: `default`, `light`, or a folder in the site's storage."""
     shipped = "default" if settings.AIDS_USE_ENCODER else "light"
     return dict.fromkeys(TASKS, shipped) | dict(ChosenModel.objects.values_list("task", "folder"))
 
 
 def recipe_of(sources: Mapping[str, str]) -> str:
-    """It changes with any of the models, and with the dictionary."""
+    """Return a fingerprint that changes with any of the models, and with the dictionary."""
     models = {
         task: _shipped_manifest(task, source) if source in SHIPPED else source
         for task, source in sources.items()

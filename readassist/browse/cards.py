@@ -52,7 +52,7 @@ class Shelf:
         return shares
 
     def due_words(self, lemmas: Sequence[bytes]) -> list[list[str]]:
-        """For each article's `Listing.lemmas`."""
+        """Count the words due for review in each article, given its `Listing.lemmas`."""
         keys = np.frombuffer(b"".join(lemmas), dtype="<u4")
         ends = np.cumsum([len(each) // keys.itemsize for each in lemmas])
         places = np.flatnonzero(np.isin(keys, list(self._due)))
@@ -62,7 +62,7 @@ class Shelf:
         return found
 
     def cards(self, **groups: Iterable[int]) -> dict[str, list[Card]]:
-        """For each list of article ids, in its order, with two queries in all."""
+        """Make the cards for each list of article ids, in its order, with two queries in all."""
         lists = {name: list(ids) for name, ids in groups.items()}
         wanted = {pk for ids in lists.values() for pk in ids}
         finished = Reading.objects.filter(learner=self.learner).progress(wanted)

@@ -20,14 +20,17 @@ _SAME_TOPIC, _LEVEL = 0.6, 0.7
 
 
 def spread(content_logits: Floats, word_count: int) -> Floats:
-    """The share of a text's words at each of `LOGITS`. Function words count as known."""
+    """Return the share of a text's words at each of `LOGITS`. Function words count as known."""
     bins = np.rint((content_logits - LOGITS[0]) / _STEP).clip(0, len(LOGITS) - 1).astype(int)
     shares: Floats = np.bincount(bins, minlength=len(LOGITS)) / max(word_count, 1)
     return shares
 
 
 def merit(known: Floats, due_words: Integers, is_recent: Integers, levels_up: Integers) -> Floats:
-    """`levels_up` is how far each text's level is above the learner's."""
+    """Rate how well each text suits a learner.
+
+    `levels_up` is how far each text's level is above the learner's.
+    """
     outside = np.maximum(LEAST - known, known - MOST).clip(0)
     gains = _DUE_WORD * due_words.clip(max=_MOST_DUE_WORDS) + _RECENT * is_recent
     losses = _OUTSIDE * outside + _OFF_CENTRE * abs(known - IDEAL) + _LEVEL * levels_up.clip(0) ** 2

@@ -47,7 +47,7 @@ class AddPaste(Job):
 
 @transaction.atomic
 def erase(article: Article) -> None:
-    """With its readings. The words that were looked up in it stay, without their sentences."""
+    """Delete a text with its readings. Its looked-up words stay, without their sentences."""
     Reading.objects.filter(article=article).erase()
     article.delete()
 

@@ -48,7 +48,7 @@ def recommended(shelf: Shelf, count: int) -> list[int]:
 
 
 def unfinished(shelf: Shelf, count: int) -> list[int]:
-    """The articles that the learner began last, and has not finished since."""
+    """Return the articles that the learner began last, and has not finished since."""
     own = Reading.objects.filter(learner=shelf.learner)
     later = own.filter(article=OuterRef("article"), number__gt=OuterRef("number"))
     left = own.filter(~Exists(later), finished_at=None, article__in=shelf.articles)

@@ -40,7 +40,7 @@ def _stems(text: str) -> Func:
 
 
 def search(articles: ArticleQuerySet, text: str, most: int) -> list[int]:
-    """The ids of those with the words in their title, and then of the rest, newest first."""
+    """Return the ids of matching articles: matches in the title first, then newest first."""
     # Every word must be there. A phrase or a negation would make Postgres read each text.
     query = SearchQuery(text, config=LANGUAGE)
     ids = articles.order_by(*NEWEST_FIRST).values_list("pk", flat=True)

@@ -53,7 +53,10 @@ def own_membership(request: HttpRequest, classroom_id: int) -> Member:
 
 
 def usable_texts(teacher: User, classroom: Classroom) -> ArticleQuerySet:
-    """Not all that they can see: a text that they were set as a pupil is another teacher's."""
+    """Return the texts that a teacher may assign.
+
+    Not all that they can see: a text that they were set as a pupil is another teacher's.
+    """
     is_ours = Q(owner=teacher) | Q(pk__in=classroom.assignments.values("article"))
     is_usable = Q(visibility=Visibility.PUBLIC) | (Q(visibility=Visibility.CLASSES) & is_ours)
     return Article.objects.visible_to(teacher).on_shelf().filter(is_usable)
@@ -74,7 +77,10 @@ def assigned_by_colleagues(user_id: int) -> Q:
 
 
 def set_for_pupil(user_id: int) -> Q:
-    """By version, since the library shows a text as it is now and not as it was assigned."""
+    """Pick the articles that were assigned to a pupil.
+
+    By version, since the library shows a text as it is now and not as it was assigned.
+    """
     return Q(current_version__in=Assignment.objects.set_for(user_id).values("version"))
 
 

@@ -86,7 +86,8 @@ def enrol(
     cards = []
     for pupil in new:
         if pupil.name in accounts:
-            if (user := accounts[pupil.name]) and join(classroom, user, pupil.name).is_managed:
+            if user := accounts[pupil.name]:
+                join(classroom, user, pupil.name)
                 listed = {"cefr_self": pupil.level, "l1": pupil.l1 or user.l1}
                 User.objects.filter(pk=user.pk).update(**listed)
             continue

@@ -101,7 +101,7 @@ class ToTeach(NamedTuple):
 
 
 def forecast(classroom: Classroom, version_id: int) -> Forecast:
-    """By the shipped model, like the library's share of words known."""
+    """Forecast how many of a class will look up each word, by the shipped model."""
     words, model, lemmas = words_of(version_id), shipped(), lemmas_of(version_id)
     tokens = words.document.tokens
     logits = shipped_scores(version_id) - discounts(tokens)
@@ -130,7 +130,7 @@ def forecast(classroom: Classroom, version_id: int) -> Forecast:
 
 
 def words_to_teach(found: Forecast, aids_id: int | None) -> list[ToTeach]:
-    """The hardest first, each in the sense of its sentence."""
+    """List the words to teach first, the hardest first, each in the sense of its sentence."""
     words, shares = found.words, found.shares * found.words.teachable()
     hardest = [
         at for at in np.argsort(-shares)[: 5 * MOST_TO_TEACH] if shares[at] >= WORTH_TEACHING

@@ -29,7 +29,7 @@ def own_texts(teacher: User) -> ArticleQuerySet:
 
 
 def draft_of(article: Article, *, as_copy: bool) -> Draft:
-    """To edit. A copy keeps the credit and says that it is adapted, as licences ask."""
+    """Return an article as a draft to edit. A copy keeps the credit and is marked as adapted."""
     assert article.current_version
     # A saved edit that the worker has not applied yet is the newest text.
     if waiting := Intake.objects.filter(article=article, stage=Stage.SAVING).order_by("pk").last():
@@ -105,7 +105,7 @@ class SaveText(Job):
 
 @transaction.atomic
 def delete_text(article: Article) -> None:
-    """What others have read is archived instead, since their readings rest on it."""
+    """Delete a teacher's text, or archive it if others' readings rest on it."""
     if article.assignments.exists():
         raise InputError(_("This text is assigned. Delete its assignments first."))
     if article.readings.exclude(learner=article.owner_id or 0).exists():

@@ -65,7 +65,7 @@ class DraftQuiz(Job):
 
 
 def hard_words(assignments: Sequence[Assignment]) -> list[HardWord]:
-    """The hardest first: by look-ups, and then by the forecast for words that few have reached."""
+    """List the words to test, hardest first: by look-ups, or by forecast if few reached them."""
     ranked = [
         ((-row.likely_range[0], -(row.forecast or 0)), HardWord(assignment, row.place))
         for assignment in assignments
@@ -159,7 +159,7 @@ def _suits_a_gap(word: Span, sentence: Span) -> bool:
 
 @transaction.atomic
 def hand_in(quiz: Quiz, member: Member, answers: Mapping[str, object], edition: str) -> Submission:
-    """`answers` are by question id. The first time counts, and a repeat changes nothing."""
+    """Record a pupil's `answers`, by question id. Only the first hand-in counts."""
     # An edit takes the same lock, so no answer is marked against a question that has changed.
     quiz = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
     questions = list(quiz.questions.all())

@@ -78,7 +78,7 @@ def simulate(teacher: User) -> Classroom:
 
 @transaction.atomic
 def remove_simulated() -> int:
-    """Every simulated class and account, and how many classes there were."""
+    """Delete every simulated class and account, and return how many classes there were."""
     classes = Classroom.objects.filter(is_simulated=True)
     count = classes.count()
     classes.delete()

@@ -46,7 +46,10 @@ def tally_everything(**_: object) -> None:
 
 @transaction.atomic(savepoint=False)
 def tally(attempts: AttemptQuerySet) -> None:
-    """The rows are locked before the events are read, so a later look-up marks them stale again."""
+    """Count each attempt's look-ups again from the log.
+
+    The rows are locked before the events are read, so a later look-up marks them stale again.
+    """
     locked = attempts.select_for_update(of=["self"], no_key=True).order_by("pk")
     rows = list(locked.select_related("reading").defer("reading__scores"))
     for attempt, outcome in zip(rows, outcomes([row.reading for row in rows]), strict=True):

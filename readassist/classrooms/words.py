@@ -25,7 +25,7 @@ class Words:
     of_token: Integers
 
     def among(self, tokens: Iterable[int]) -> Flags:
-        """Which words occur among these token positions."""
+        """Say which words occur among these token positions."""
         places = self.of_token[np.fromiter(tokens, dtype=int)]
         return np.isin(np.arange(len(self.names)), places)
 
@@ -38,7 +38,7 @@ class Words:
         return np.flatnonzero(self.of_token == word).tolist()
 
     def teachable(self) -> Flags:
-        """No names, grammar words or rude ones."""
+        """Say which words are worth teaching: not names, grammar words or rude ones."""
         return self.among(
             place
             for place, token in enumerate(self.document.tokens)
@@ -46,13 +46,13 @@ class Words:
         )
 
     def highest(self, values: Floats) -> Floats:
-        """For each word, the highest of its tokens' values."""
+        """Return, for each word, the highest of its tokens' values."""
         found, counted = np.zeros(len(self.names)), self.of_token >= 0
         np.maximum.at(found, self.of_token[counted], values[counted])
         return found
 
     def telling_token(self, word: int) -> int:
-        """The first that is not in the first paragraph, which is mostly a headline."""
+        """Pick a word's first token after the first paragraph, which is mostly a headline."""
         places = self.tokens_of(word)
         return next((at for at in places if self.document.tokens[at].paragraph), places[0])
 
@@ -63,7 +63,10 @@ class Words:
 
 @lru_cache_by_tokens(lambda words: len(words.of_token))
 def words_of(version_id: int) -> Words:
-    """In the order of their first occurrence. Stored bitmaps rely on that, and on `_name`."""
+    """Return a text's distinct words.
+
+    In the order of their first occurrence. Stored bitmaps rely on that, and on `_name`.
+    """
     document, places = document_of(version_id), dict[str, int]()
     of_token = [
         places.setdefault(name, len(places)) if (name := _name(token)) else -1
@@ -77,7 +80,7 @@ def bitmap(flags: Flags) -> bytes:
 
 
 def flag_rows(bitmaps: Sequence[bytes | memoryview], width: int) -> Flags:
-    """One row for each bitmap, also where several were joined into one."""
+    """Unpack bitmaps into one row each, also where several were joined into one."""
     packed = np.frombuffer(b"".join(bitmaps), dtype=np.uint8).reshape(-1, max(-(-width // 8), 1))
     return np.unpackbits(packed, axis=1, count=width).view(bool)
 

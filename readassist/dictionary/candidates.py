@@ -30,7 +30,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(tokens: Sequence[Token], index: int) -> Iterator[Candidate]:
-    """Every candidate that holds `tokens[index]`."""
+    """Yield every run of words that holds `tokens[index]` and might be a phrase."""
     before = list(_reach(tokens, index, -1))[::-1]
     window = [*before, index, *_reach(tokens, index, 1)]
     here = len(before)
@@ -52,7 +52,7 @@ def candidates(tokens: Sequence[Token], index: int) -> Iterator[Candidate]:
 
 
 def inflections(words: Sequence[Token], after: Token | None) -> Iterator[Candidate]:
-    """The words as written, then with the word that a phrase inflects in its plain form."""
+    """Yield the words as written, and then with a phrase's inflected word in its plain form."""
     forms = [fold(word.text) for word in words]
     yield Candidate(_join(forms), words, after)
     first, last = fold(words[0].lemma), fold(words[-1].lemma)

@@ -23,7 +23,7 @@ _BEFORE_S = frozenset(
 
 
 def expand(token: Token, following: Sequence[Token]) -> str | None:
-    """`could not` for `couldn’t`, and None for a word that is no contraction."""
+    """Write a contraction out, as `could not` for `couldn’t`. Return None for other words."""
     word = fold(token.text)
     if word in _IRREGULAR:
         return _IRREGULAR[word]

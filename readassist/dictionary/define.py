@@ -19,7 +19,7 @@ _SOURCES = (MODEL_WRITTEN, WORDNET, WIKTIONARY)
 
 
 def entries_for(text: str, pos: str = "") -> list[Entry]:
-    """This part of speech first, and then the commonest. Names are left out."""
+    """Look a bare word up: this part of speech first, then the commonest, and no names."""
     word = Word(text, text, pos or "X")
     first, _, rest = fold(text).partition(" ")
     found = Found([*word.spellings(), first])

@@ -56,7 +56,7 @@ class _Guess(NamedTuple):
 
 
 def derived_entries(word: Word) -> tuple[Entry, ...]:
-    """It takes a query of its own, so ask only when the word has no entry."""
+    """Explain a word by its parts. It takes a query, so ask only when the word has no entry."""
     guesses = list(_guesses(word))
     if not guesses:
         return ()

@@ -28,7 +28,7 @@ _TAGS |= {"n": "NOUN", "v": "VERB", "prep": "ADP", "phrasal verb": "VERB"}
 
 
 def tag_named(name: str) -> str:
-    """Empty for a name that means nothing."""
+    """Return the tag for a part of speech's name, or "" for a name that means nothing."""
     return _TAGS.get(name.lower().strip(". "), "")
 
 

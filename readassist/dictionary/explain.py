@@ -19,11 +19,12 @@ __all__ = ["Entry", "Explanation", "Sense", "explain"]
 # Bounds the work for a long selection.
 _MOST_WORDS = 12
 _BETWEEN_PIECES = re.compile(r"[-‐‑/&]")
+_DOUBLES = re.compile("[^aeiou]+[aeiou][^aeiouswxy]")
 _OPEN_TAGS = frozenset({"NOUN", "ADJ", "ADV", "VERB", "X"})
 
 
 def explain(document: Document, start: int, end: int) -> Explanation:
-    """What the dictionary has for `document.tokens[start:end]`, which may be nothing."""
+    """Return what the dictionary has for `document.tokens[start:end]`, which may be nothing."""
     tokens = document.tokens
     if not 0 <= start < end <= len(tokens):
         raise IndexError(f"There are no tokens {start}:{end} in a text of {len(tokens)}.")
@@ -92,7 +93,11 @@ def _fetch(words: Iterable[Word], phrases: Iterable[Candidate]) -> Found:
 def _word(token: Token) -> Word:
     """A contraction is looked up by its first word."""
     expansion = expand(token, ())
-    return Word(expansion.split()[0] if expansion else token.text, token.lemma, token.pos)
+    lemma = token.lemma
+    # Such a verb doubles its last letter, so `raped` and `taping` are not of `rap` and `tap`.
+    if _DOUBLES.fullmatch(lemma) and token.text.lower() in (f"{lemma}ed", f"{lemma}ing"):
+        lemma += "e"
+    return Word(expansion.split()[0] if expansion else token.text, lemma, token.pos)
 
 
 def _pieces(token: Token) -> list[Word]:

@@ -70,7 +70,10 @@ def download(language: str) -> str:
 
 
 def parse(text: str, name: str) -> GlossFile:
-    """The header has the source's name, a language, an address and the licence."""
+    """Read a file of glosses.
+
+    The header has the source's name, a language, an address and the licence.
+    """
     credit, code, words = name, "", dict[str, list[str]]()
     for number, line in enumerate(text.split("\n"), start=1):
         if "\0" in line:
@@ -94,7 +97,7 @@ def parse(text: str, name: str) -> GlossFile:
 
 
 def add_glosses(language: str, path: Path | None = None) -> GlossSet:
-    """From a file or the pinned download. They take the place of the language's earlier ones."""
+    """Replace a language's glosses with those of a file, or of the pinned download."""
     if language not in dict(language_choices()):
         raise InputError(f"No first language has the code {language!r}. Give one such as es or zh.")
     if path is None:
@@ -115,7 +118,7 @@ def add_glosses(language: str, path: Path | None = None) -> GlossSet:
 
 
 def with_glosses(word: Explanation, language: str) -> Explanation:
-    """For the first entry and the phrases, which are what the panel has open."""
+    """Add translations to the first entry and the phrases, which the panel has open."""
     opened = (*word.entries[:1], *word.phrases)
     # A sense with coarse English words has coarse translations too.
     senses = (sense for entry in opened for sense in entry.senses if not sense.is_offensive)

@@ -33,7 +33,10 @@ def is_in_longer_name(tokens: Sequence[Token], index: int) -> bool:
 def name_entries(
     text: str, rows: Sequence[Row], rivals: Sequence[Row], *, in_longer_name: bool
 ) -> list[Entry]:
-    """`rivals` are the rows of the ordinary word, which may make a name's own rows doubtful."""
+    """Choose the entries for a capitalised word.
+
+    `rivals` are the rows of the ordinary word, which may make a name's own rows doubtful.
+    """
     fitting = (
         (row, _senses(row, in_longer_name))
         for row in rows

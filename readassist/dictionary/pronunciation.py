@@ -15,7 +15,10 @@ _CLUSTER = re.compile("[pbkɡfs]l|[pbtdkɡfθʃ]r|[tdkɡs]w|s[ptkmn]|[pbkɡfvmh]
 
 
 def ipa(headword: str, pos: str) -> str:
-    """Empty unless every word is listed. The part of speech tells `record` from `record`."""
+    """Return a word's or phrase's pronunciation.
+
+    Empty unless every word is listed. The part of speech tells `record` from `record`.
+    """
     found = []
     for word in headword.lower().replace("-", " ").split():
         if not (by_role := _lexicon().get(word)):

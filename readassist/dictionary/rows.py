@@ -69,7 +69,7 @@ class Row(NamedTuple):
         return [StoredSense(*fields) for fields in json.loads(self.senses_json)]
 
     def entry(self, senses: Iterable[StoredSense] | None = None) -> Entry:
-        """The entry with all its senses, or with those given."""
+        """Build the entry with all its senses, or with those given."""
         shown = tuple(
             Sense(
                 each.definition,
@@ -96,16 +96,16 @@ class Found:
                 self._rows[row.key].append(row)
 
     def alike(self, spelling: str) -> list[Row]:
-        """Rows with these letters, wherever their spaces and hyphens fall. Not Wiktionary's."""
+        """Return rows with these letters, wherever spaces and hyphens fall. Not Wiktionary's."""
         return [row for row in self._rows.get(key_of(spelling), ()) if row.source != WIKTIONARY]
 
     def added(self, spelling: str) -> list[Row]:
-        """Wiktionary's rows. It has an entry for nearly anything, so it takes part in no choice."""
+        """Return Wiktionary's rows. It lists nearly anything, so it takes part in no choice."""
         rows = self._rows.get(key_of(spelling), ())
         return [row for row in rows if row.source == WIKTIONARY and row.form == spelling]
 
     def spelt(self, spelling: str) -> list[Row]:
-        """Rows spelt just so or, failing that, alike. The score `2-1` is not like `21`."""
+        """Return rows spelt just so or, failing that, alike. The score `2-1` is not like `21`."""
         alike = self.alike(spelling)
         exact = [row for row in alike if row.form == spelling]
         return exact if exact or not spelling[:1].isalpha() else alike

@@ -14,7 +14,7 @@ _ENDINGS = {
 
 
 def fold(text: str) -> str:
-    """In lower case, without accents, with straight apostrophes and with spaces for hyphens."""
+    """Lower the case, drop accents, straighten apostrophes and turn hyphens into spaces."""
     if text.isascii():
         return text.lower().replace("-", " ")
     letters = unicodedata.normalize("NFD", text.lower().translate(_MARKS))
@@ -22,12 +22,12 @@ def fold(text: str) -> str:
 
 
 def key_of(folded: str) -> str:
-    """What entries are indexed by: `ceasefire`, `cease-fire` and `cease fire` share one key."""
+    """Return an entry's index key: `ceasefire`, `cease-fire` and `cease fire` share one."""
     return folded.replace(" ", "")
 
 
 def stems(folded: str) -> Iterator[tuple[str, str]]:
-    """Each (plain form, part of speech) that a regular ending could hide. Most are not words."""
+    """Yield each plain form and part of speech that a regular ending could hide, word or not."""
     for pos, endings in _ENDINGS.items():
         for ending, replacement in endings:
             stem = folded.removesuffix(ending) + replacement

@@ -18,14 +18,14 @@ class Word:
     pos: str
 
     def spellings(self) -> Iterator[str]:
-        """All that `ordinary_rows` and `name_rows` may ask for."""
+        """Yield every spelling that `ordinary_rows` and `name_rows` may ask for."""
         surface = fold(self.text)
         yield from (surface, fold(self.lemma))
         yield from (stem for stem, _ in stems(surface))
 
 
 def ordinary_rows(word: Word, found: Found) -> list[Row]:
-    """The rows that are no names, symbols or abbreviations in capitals, best first."""
+    """Return the rows that are no names, symbols or abbreviations in capitals, best first."""
     rows = [row for row in _direct_rows(word, found) if not row.is_name]
     guesses = [
         row
@@ -43,13 +43,13 @@ def ordinary_rows(word: Word, found: Found) -> list[Row]:
 
 
 def added_rows(word: Word, found: Found) -> list[Row]:
-    """Wiktionary's, with the tagged part of speech first."""
+    """Return Wiktionary's rows, with the tagged part of speech first."""
     rows = (row for spelling in dict.fromkeys(word.spellings()) for row in found.added(spelling))
     return sorted((row for row in rows if not row.is_name), key=lambda row: row.pos != word.pos)
 
 
 def name_rows(word: Word, found: Found) -> list[Row]:
-    """The capitalised rows, best first. No stem is guessed: `Seales` is not a plural."""
+    """Return the capitalised rows, best first. No stem is guessed: `Seales` is not a plural."""
     rows = (row for row in _direct_rows(word, found) if row.is_name)
     return sorted(rows, key=lambda row: _rank(row, word))
 

@@ -59,7 +59,7 @@ class Draft:
 def add_article(
     draft: Draft, owner: User | None = None, visibility: Visibility = Visibility.PUBLIC
 ) -> Article | None:
-    """The new article, or None if its readers already have this text."""
+    """Add an article and return it, or return None if its readers already have this text."""
     _check(draft)
     copies = copies_of(draft.body, None if visibility == Visibility.PUBLIC else owner)
     if visibility != Visibility.CLASSES and copies.exists():
@@ -101,7 +101,7 @@ def edit_article(article: Article, draft: Draft) -> None:
 
 
 def copies_of(body: str, reader: User | None) -> ArticleQuerySet:
-    """Those that make another copy needless, for one reader or for the public."""
+    """Find the articles that make another copy needless, for one reader or for the public."""
     copies = Article.objects.visible_to(reader).exclude(visibility=Visibility.CLASSES)
     copies = copies.filter(fingerprint=_fingerprint(body))
     return copies.exclude(is_archived=True, visibility=Visibility.PUBLIC) if reader else copies

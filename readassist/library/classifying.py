@@ -42,7 +42,7 @@ def is_english(text: str) -> bool:
 
 
 def topics_of(document: Document) -> list[str]:
-    """Up to two, the likeliest first."""
+    """Return up to two topics of a text, the likeliest first."""
     counts: Counter[str] = Counter()
     for place, token in enumerate(document.tokens):
         counts[token.lemma.lower()] += _OPENING_WEIGHT if place < _OPENING_TOKENS else 1

@@ -43,7 +43,10 @@ class Download:
             self._record = _Record(url)
 
     def run(self, report: Callable[[int, int], None], pause: Callable[[float], None]) -> None:
-        """`report` gets the bytes so far and in all, and `pause` must wait that many seconds."""
+        """Download the file, going on from any part that is there.
+
+        `report` gets the bytes so far and in all, and `pause` must wait that many seconds.
+        """
         for tries in range(1, TRIES + 1):
             self._stay_away(pause)
             try:

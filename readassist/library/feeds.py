@@ -40,7 +40,10 @@ class Poll:
 
 
 def poll(feed: Feed) -> Poll:
-    """The next poll is set first, so that a feed that crashes this one holds up no other."""
+    """Import what is new in a feed.
+
+    The next poll is set first, so that a feed that crashes this one holds up no other.
+    """
     row, result = Feed.objects.filter(pk=feed.pk), Poll()
     row.update(next_poll_at=timezone.now() + INTERVAL, problem=_INTERRUPTED)
     try:

@@ -10,7 +10,7 @@ MOST_ARTICLES = 1_000_000
 
 
 def feed_address(written: str) -> str:
-    """One spelling for each feed."""
+    """Check a feed's address, and return its one spelling."""
     address = checked_address(full_address(written.strip())).url
     return checked_address(address).url  # Escaping may have made it too long.
 

@@ -82,7 +82,7 @@ class ArticleQuerySet(models.QuerySet["Article"]):
         return self.filter(is_archived=False)
 
     def offered_to(self, user: User | int) -> "ArticleQuerySet":
-        """What the site may put before someone unasked: in the library, or as an example."""
+        """Pick what the site may put before someone unasked: in the library, or as an example."""
         return self.on_shelf().filter(_is_theirs_or_fit(user) | _any_of(seams.chosen, user))
 
     def for_cards(self) -> "ArticleQuerySet":

@@ -14,7 +14,7 @@ from readassist.library.models import ArchiveImport, Feed
 
 @require_safe
 def sources(request: HttpRequest) -> HttpResponse:
-    """The page polls its own address, and takes the part that it is waiting on."""
+    """Show the feeds and the Wikinews import. The page polls its own address."""
     require_administrator(request)
     return _page(request)
 

@@ -86,7 +86,10 @@ class Progress:
 def newest_first(
     path: Path, report: Callable[[int, int], None]
 ) -> Iterator[tuple[int, Iterator[Page]]]:
-    """The published pages, and how many there are. `report` gets the bytes read and in all."""
+    """Sort a dump's published pages by date, without holding them in memory.
+
+    The published pages, and how many there are. `report` gets the bytes read and in all.
+    """
     size, places = path.stat().st_size, []
     with (
         io.BufferedReader(io.FileIO(path)) as file,
@@ -106,7 +109,7 @@ def newest_first(
 
 
 def import_archive(progress: Progress, complain: Callable[[str], None]) -> None:
-    """The caller holds the lock. Running it again goes on from wherever it ended."""
+    """Import the archive, going on from wherever it ended. The caller holds the lock."""
     try:
         _import(progress, complain)
     except Stopped:

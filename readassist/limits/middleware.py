@@ -26,7 +26,7 @@ def takes_a_file(most_bytes: int) -> Callable[[View], View]:
 
 
 def size_problem(request: HttpRequest, view: Callable[..., Any]) -> str | None:
-    """By the stated length, before any of the body is read. Django reads no more than that."""
+    """Say why a request is too large, by its stated length and before any of it is read."""
     stated = request.META.get("CONTENT_LENGTH", "")
     size = int(stated) if stated.isdecimal() else 0
     if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:

@@ -17,7 +17,10 @@ _IN_REQUEST = "readassist.browser"
 
 
 def address_of(request: HttpRequest) -> str:
-    """A proxy adds the address that it saw last. What stands before it, anyone could have sent."""
+    """Return the network address that a request came from.
+
+    A proxy adds the address that it saw last. What stands before it, anyone could have sent.
+    """
     text = request.META["REMOTE_ADDR"]
     if settings.BEHIND_PROXY:
         text = request.META.get("HTTP_X_FORWARDED_FOR", text).rpartition(",")[2].strip()
@@ -64,7 +67,7 @@ def browser_of(request: HttpRequest) -> Browser:
 
 
 def keep_browser(request: HttpRequest, response: HttpResponseBase) -> None:
-    """Only a request that was counted gets the cookie."""
+    """Give the browser its cookie, if the request was counted."""
     if browser := request.META.get(_IN_REQUEST):
         response.set_cookie(
             _COOKIE,

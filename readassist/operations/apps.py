@@ -21,7 +21,7 @@ def back_up_first(**_: object) -> None:
 
 
 def tidy_at_start(say: Callable[[str], object], **_: object) -> None:
-    """A machine without a worker has backups too, from the migrations that it ran."""
+    """Drop expired backups, which a machine without a worker also has from its migrations."""
     from readassist.operations.backups import retention
 
     if retention.are_on():

@@ -34,7 +34,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """A database that is down or full is worth trying again."""
+    """Show the error page. A database that is down or full is worth trying again."""
     response = defaults.server_error(request)
     if isinstance(sys.exception(), OperationalError):
         response.status_code, response["Retry-After"] = 503, "3"

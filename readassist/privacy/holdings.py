@@ -106,7 +106,7 @@ class Encoder(DjangoJSONEncoder):
 
 
 def write_data(user: User, file: IO[bytes]) -> None:
-    """A list for each holding, with a row a line, in bounded memory."""
+    """Write a person's data as JSON, a list for each holding, in bounded memory."""
     with consistent_view():
         for place, (name, holding) in enumerate(HOLDINGS.items()):
             file.write(f'{"," if place else "{"}\n"{name}": ['.encode())

@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 
 
 def read_lists() -> Lists:
-    """From the site that is about to be replaced, which may be empty or older than the lists."""
+    """Read the erasures and withdrawals of the site that is about to be replaced, if any."""
     if Erasure._meta.db_table not in connection.introspection.table_names():
         return Lists([], [])
     return Lists(list(Erasure.objects.all()), list(Withdrawal.objects.all()))

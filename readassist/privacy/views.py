@@ -43,6 +43,7 @@ def delete_pupil(request: HttpRequest, classroom: Classroom, member_id: int) -> 
     if not (member := member_of(classroom, member_id)).is_managed:
         raise Http404
     form = OwnPasswordForm(signed_in(request), request.POST or None)
+    form.fields["current"].label = _("Your own password (not the pupil’s)")
     if not form.is_valid():
         context = {"form": form, "classroom": classroom, "member": member}
         return render(request, "privacy/delete_pupil.html", context)

@@ -73,7 +73,7 @@ def _recent(learner_id: int, model_id: int, cohort: int) -> QuerySet[Evidence, t
 
 
 def rate_of(learner: User) -> float | None:
-    """The share of the words seen that the learner has looked up, over all their readings."""
+    """Return the share of the words seen that a learner has looked up, in all their readings."""
     sums = learner.evidence.aggregate(
         ones=Sum("clicks", default=0), seen=Sum("words_seen", default=0)
     )
@@ -81,13 +81,13 @@ def rate_of(learner: User) -> float | None:
 
 
 def history(learner: User, model_id: int, cohort: int) -> list[Observation]:
-    """The learner's latest readings as this model scores them, oldest first."""
+    """Return the learner's latest readings as this model scores them, oldest first."""
     rows = reversed(_recent(learner.pk, model_id, cohort))
     return [observation(unpack(logits), *arrays) for logits, *arrays in rows]
 
 
 def observation(logits: Floats, *columns: bytes | memoryview) -> Observation:
-    """From the arrays of an `Evidence` row."""
+    """Build what the personal step learns from, out of the arrays of an `Evidence` row."""
     labels, lemmas, highlighted = columns
     return Observation(
         logits=logits,

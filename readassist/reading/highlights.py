@@ -25,7 +25,7 @@ class Candidates(NamedTuple):
 
 
 def candidates_in(document: Document) -> Candidates:
-    """First occurrences of content words, and no names, stray letters or rude words."""
+    """Pick each content word's first occurrence, but no names, stray letters or rude words."""
     first_of_lemma: dict[str, int] = {}
     for index, token in enumerate(document.tokens):
         is_fit = len(token.text) > 1 and not has_rude_word(token.text)
@@ -38,7 +38,10 @@ def candidates_in(document: Document) -> Candidates:
 
 
 def eligible_tokens(candidates: Candidates, probabilities: Floats, threshold: float) -> list[int]:
-    """Those over the threshold. Where they are too many, the unlikely and the everyday give way."""
+    """Choose the tokens that may be highlighted.
+
+    Those over the threshold. Where they are too many, the unlikely and the everyday give way.
+    """
     chances = probabilities[candidates.tokens]
     order = np.argsort(candidates.everyday_discounts - logit(chances), kind="stable")
     likely = candidates.tokens[order[chances[order] >= threshold]]

@@ -20,7 +20,7 @@ _BATCH = 500
 
 @contextmanager
 def consistent_view() -> Iterator[None]:
-    """Every query inside sees the log as it was at the first, while learners keep clicking."""
+    """Let every query inside see the log as it was at the first, while learners keep clicking."""
     is_outermost = not connection.in_atomic_block
     with transaction.atomic(), connection.cursor() as cursor:
         if is_outermost:
@@ -65,7 +65,10 @@ def replayed(readings: ReadingQuerySet) -> Iterator[tuple[Reading, Outcome]]:
 
 
 def as_record(reading: Reading, outcome: Outcome, order: int) -> Record:
-    """For training. The estimated level is left out, since it is made of the same evidence."""
+    """Turn a reading into a DLU record for training.
+
+    For training. The estimated level is left out, since it is made of the same evidence.
+    """
     document = document_of(reading.version_id)
     return Record(
         user_id=reading.learner.research_id,

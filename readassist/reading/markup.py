@@ -21,7 +21,7 @@ class Plain(NamedTuple):
 
 
 def paragraphs(plain: Plain, highlighted: Set[int], looked_up: Set[int]) -> list[SafeString]:
-    """Each paragraph's inner HTML."""
+    """Return each paragraph's inner HTML, with the highlights and look-ups marked."""
     attributes = {}
     for index in highlighted | looked_up:
         names = ["highlight"] * (index in highlighted) + ["looked-up"] * (index in looked_up)
@@ -30,7 +30,7 @@ def paragraphs(plain: Plain, highlighted: Set[int], looked_up: Set[int]) -> list
 
 
 def with_attributes(plain: Plain, attributes: Mapping[int, str]) -> list[SafeString]:
-    """Each paragraph's inner HTML. `attributes` holds HTML, by a word's position."""
+    """Return each paragraph's inner HTML. `attributes` holds HTML, by a word's position."""
     tokens = list(plain.tokens)
     for index, html in attributes.items():
         tokens[index] = tokens[index].replace('">', f'" {html}>', 1)

@@ -27,7 +27,7 @@ _APPEND = """
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
     def open_to(self, user: User | int) -> "ReadingQuerySet":
-        """A person's own readings, of texts that they may still see."""
+        """Pick a person's own readings, of texts that they may still see."""
         article = Article.objects.visible_to(user).filter(pk=OuterRef("article"))
         return self.filter(Exists(article) | is_granted("version", user), learner=user)
 
@@ -49,14 +49,16 @@ class ReadingQuerySet(models.QuerySet["Reading"]):
         self.delete()
 
     def with_aids(self) -> "ReadingQuerySet":
-        """`aids_id` is None until the reading's version has any."""
+        """Add `aids_id`, which is None until the reading's version has any."""
         return self.annotate(aids_id=F("version__aids"))
 
     def with_is_free(self) -> "ReadingQuerySet":
         return self.annotate(is_free=Q(conditions={}))
 
     def real_first_readings(self) -> "ReadingQuerySet":
-        """A rereading says little about which words are hard, and a simulation says nothing.
+        """Pick real learners' first readings of each text.
+
+        A rereading says little about which words are hard, and a simulation says nothing.
 
         A visit without a look-up or a finish does not count once the learner has begun again.
         """
@@ -70,7 +72,7 @@ class ReadingQuerySet(models.QuerySet["Reading"]):
         )
 
     def progress(self, article_ids: Iterable[int]) -> dict[int, bool]:
-        """For each of these articles that was opened, whether it was ever finished."""
+        """Say, for each of these articles that was opened, whether it was ever finished."""
         rows = self.filter(article__in=article_ids).values_list("article")
         return {article: finishes > 0 for article, finishes in rows.annotate(Count("finished_at"))}
 
@@ -258,7 +260,7 @@ class LevelEstimate(models.Model):
 
 class CheckQuerySet(models.QuerySet["Check"]):
     def in_force(self) -> "CheckQuerySet":
-        """The newest that counts."""
+        """Pick the newest checks that count."""
         return self.filter(is_trusted=True).order_by("-number")[:1]
 
 

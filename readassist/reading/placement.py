@@ -42,7 +42,7 @@ def result_of(learner_id: int, now: datetime) -> Result | None:
 
 
 def results_of(learner_ids: Collection[int], now: datetime) -> dict[int, Result]:
-    """For those who have one."""
+    """Return the check's result for each of these learners who has one."""
     checks = Check.objects.filter(learner__in=learner_ids, is_trusted=True)
     newest = checks.order_by("learner", "-number").distinct("learner")
     return {
@@ -76,7 +76,7 @@ def _when_fresh(check_id: int, level: str) -> Result:
 
 
 def refresh_level(learner: User) -> None:
-    """By the shipped model, so that a promotion moves nobody's level."""
+    """Estimate a learner's level again, by the shipped model so that no promotion moves it."""
     model, result = shipped(), result_of(learner.pk, timezone.now())
     history = evidence.history(learner, model.pk, cohort=0)
     if result is None and not history:
@@ -95,7 +95,7 @@ class Question(NamedTuple):
 
 
 def question_for(learner: User) -> Question:
-    """In their unfinished check, or in a new one that the first answer will save."""
+    """Return the next question of their unfinished check, or of a new one not yet saved."""
     taking = learner.checks.order_by("-number").first()
     if taking is None or taking.finished_at:
         number = taking.number + 1 if taking else 1
@@ -106,7 +106,7 @@ def question_for(learner: User) -> Question:
 
 @transaction.atomic
 def answer(learner: User, number: str, word: str, *, knows: bool) -> bool:
-    """Whether that check is now finished. An answer to any but the open question is dropped."""
+    """Record an answer to the open question, and say whether the check is now finished."""
     User.objects.select_for_update(no_key=True).get(pk=learner.pk)
     taking, answers, asked = question_for(learner)
     if (number, word) != (str(taking.number), asked.text):

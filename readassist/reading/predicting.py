@@ -15,7 +15,7 @@ from readassist.reading.placement import Result, result_of, usual_evidence
 
 
 def predict(learner: User, version_id: int, model_id: int | None = None) -> tuple[Served, Floats]:
-    """By the active model, or by another that has scored this version."""
+    """Return one learner's look-up probability for each token of an article, and the model."""
     if model_id is None:
         model, logits = scores_to_serve(version_id)
     else:
@@ -33,7 +33,10 @@ def predict(learner: User, version_id: int, model_id: int | None = None) -> tupl
 
 
 def lookup_curve(learner: User, logits: Floats) -> Floats:
-    """For words that the learner has not met, by the shipped model's logits."""
+    """Return a learner's chance of looking up a word at each difficulty.
+
+    For words that the learner has not met, by the shipped model's logits.
+    """
     model, unmet = shipped(), np.full(len(logits), -1)
     history = evidence.history(learner, model.pk, cohort=0)
     return cautious_chances(
@@ -49,7 +52,9 @@ def cautious_chances(
     lemmas: Integers,
     history: Sequence[Observation],
 ) -> Floats:
-    """For judging how hard a text is, from no more than the check and the readings given.
+    """Return a learner's chances of look-ups, for judging how hard a text is.
+
+    For judging how hard a text is, from no more than the check and the readings given.
 
     Without a check, a usual one for their level stands in. The model's own prior comes from few
     people below B2, and would send a beginner to texts that are far too hard.

@@ -20,7 +20,7 @@ LONGEST_SPAN = 8
 
 
 def posted_event(kind: Kind, reading: Reading, data: QueryDict) -> Event:
-    """A checked, unsaved event."""
+    """Check what the page posted, and return it as an unsaved event."""
     event = Event(
         learner_id=reading.learner_id,
         reading_id=reading.pk,

@@ -120,7 +120,7 @@ def replay(
 
 
 def known_tokens(document: Document, steps: Iterable[Step]) -> set[int]:
-    """Those with a lemma whose latest mark is "I know this"."""
+    """Return the tokens with a lemma whose latest mark is "I know this"."""
     marks = {
         token.lemma.lower(): step.kind == Kind.KNOWN
         for step in steps

@@ -34,7 +34,7 @@ class Switch(forms.CheckboxInput):
 
 
 def problems_of(form: forms.Form) -> str:
-    """On one line, for a command or the API."""
+    """Put a form's errors on one line, for a command or the API."""
     return " ".join(f"{name}: {' '.join(map(str, each))}" for name, each in form.errors.items())
 
 

@@ -64,7 +64,10 @@ class Release:
         }
 
     def refuse_if_few(self) -> None:
-        """For researchers. A rare language that they chose by name could not be hidden."""
+        """Refuse a researcher a selection with too few learners.
+
+        For researchers. A rare language that they chose by name could not be hidden.
+        """
         counts = [len(self._speakers[l1]) for l1 in self.selection.l1]
         if min([len(self.learners), *counts]) < FEWEST_LEARNERS:
             # One message for none and for few, since even that could be about one person.
@@ -126,7 +129,10 @@ class Release:
 
 
 def without_the_unwilling(records: Iterable[Record]) -> Iterator[Record]:
-    """An imported set may be this site's own export, from before somebody withdrew."""
+    """Leave out the imported records of this site's learners who have withdrawn.
+
+    An imported set may be this site's own export, from before somebody withdrew.
+    """
     unwilling = User.objects.exclude(pk__in=User.objects.agreed_to_research())
     ids = {*unwilling.values_list("research_id", flat=True)}
     ids.update(Enrolment.objects.filter(learner__in=unwilling).values_list("alias", flat=True))

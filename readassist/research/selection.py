@@ -67,7 +67,7 @@ class Selection:
         return readings.filter(finished_at__isnull=False, learner__in=clickers)
 
     def in_words(self) -> list[tuple[str, str]]:
-        """The filters that are set, for the log and the data card."""
+        """Describe the filters that are set, for the log and the data card."""
         usual = f"finished readings, by learners with {MIN_CLICKS} or more clicks"
         filters = {
             "From": self.since,

@@ -21,7 +21,7 @@ Row = TypeVar("Row")
 def lru_cache_by_tokens(
     tokens_in: Callable[[Any], int], most: int = MOST_TOKENS
 ) -> Callable[[Function], Function]:
-    """Like `lru_cache`, but it counts the tokens in the results."""
+    """Cache results like `lru_cache`, up to a number of tokens and not of results."""
     decorate: Any = cached(LRUCache(most, tokens_in), lock=Lock())
     return decorate  # type: ignore[no-any-return]
 
@@ -38,7 +38,7 @@ class Argument(models.Expression):
 
 
 def among(field: str, values: object) -> models.Func:
-    """A filter like `__in`, with the list as one parameter, so that it can be an `Argument`."""
+    """Filter like `__in`, with the list as one parameter, so that it can be an `Argument`."""
     listed = models.Func(values, function="ANY", output_field=models.Field())
     return models.Func(
         field,

@@ -30,7 +30,7 @@ class KeepsCrashing(RuntimeError):
 
 @contextmanager
 def attempt(name: str, tries: int = TRIES) -> Iterator[None]:
-    """After this many deaths in a row, raise in the place of the work, but try once an hour."""
+    """Guard one item of work: after `tries` deaths in a row, raise, but try once an hour."""
     if not _commit(_BEGIN, name, tries, REST):
         raise KeepsCrashing(f"{name} keeps ending its process, so it is tried only once an hour")
     _under_way.add(name)

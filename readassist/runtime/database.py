@@ -50,7 +50,7 @@ def steady_schema() -> Iterator[psycopg.Connection[Any]]:
 
 @contextmanager
 def migrating() -> Iterator[None]:
-    """Around Django's `migrate`, so that `before_migration` is sent if it has anything to do."""
+    """Wrap Django's `migrate`, so that `before_migration` is sent if it has anything to do."""
 
     def announce(plan: list[object], **_: object) -> None:
         pre_migrate.disconnect(announce)  # Django sends it for each app.

@@ -12,7 +12,7 @@ def exclusive(path: Path) -> AbstractContextManager[int]:
 
 
 def exclusive_now(path: Path) -> AbstractContextManager[int]:
-    """Raises BlockingIOError instead of waiting."""
+    """Take the lock, or raise BlockingIOError instead of waiting."""
     return _locked(path, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 

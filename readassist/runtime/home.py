@@ -42,7 +42,7 @@ def create(home: Path) -> None:
 
 
 def socket_folder(home: Path) -> Path:
-    """Where the embedded Postgres listens.
+    """Return the folder where the embedded Postgres listens.
 
     A socket's path holds about 100 bytes, so it cannot lie in the data folder, and every process
     must arrive at the same one, so it cannot depend on TMPDIR.

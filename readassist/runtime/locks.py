@@ -38,12 +38,12 @@ def is_locked(name: str) -> bool:
 
 
 def holders(name: str) -> list[str]:
-    """The application name of each connection that has the lock."""
+    """List the application name of each connection that has the lock."""
     return [application for application, _ in sessions(name)]
 
 
 def sessions(name: str) -> list[tuple[str, datetime | None]]:
-    """The application name and starting time of each connection that has the lock."""
+    """List the application name and starting time of each connection that has the lock."""
     with connection.cursor() as cursor:
         # Within a transaction the list of connections is frozen, and the list of locks is not.
         cursor.execute(
@@ -59,7 +59,7 @@ def sessions(name: str) -> list[tuple[str, datetime | None]]:
 
 
 def connect() -> psycopg.Connection[Any]:
-    """A connection to the site's database, outside Django's pool."""
+    """Open a connection to the site's database, outside Django's pool."""
     return psycopg.connect(**connection.get_connection_params(), autocommit=True)
 
 

@@ -31,7 +31,7 @@ class Launcher:
         self._id = _spare_id() if os.geteuid() == 0 else None
 
     def claim_socket_folder(self) -> None:
-        """The folder's name can be guessed, so make sure that nobody else made it first."""
+        """Make the socket's folder, and check that nobody else did: its name can be guessed."""
         self._scratch.mkdir(mode=0o700, exist_ok=True)
         found = self._scratch.lstat()
         if found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode):

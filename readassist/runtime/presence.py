@@ -19,23 +19,23 @@ _ASK_TORCH = "from predictors.encoders.devices import name_of_device; print(name
 
 
 def show(role: str) -> None:
-    """`role` is a queue's name, or `SCHEDULER`."""
+    """Show this process as running for as long as it lives. `role` is a queue, or `SCHEDULER`."""
     threading.Thread(target=_hold, args=[role], name="presence", daemon=True).start()
 
 
 def present(role: str) -> list[str]:
-    """The machine and the device of each."""
+    """List the machine and the device of each running process of a role."""
     return locks.holders(_lock(role))
 
 
 def started(role: str) -> dict[str, datetime]:
-    """For each machine that has one, when its newest began."""
+    """Return, for each machine with a process of this role, when its newest began."""
     found = sorted((began, name) for name, began in locks.sessions(_lock(role)) if began)
     return {name.partition(" ")[0]: began for began, name in found}
 
 
 def machine(hostname: str) -> str:
-    """The name that a machine is shown by, which leaves room for its device."""
+    """Shorten a host name for showing, which leaves room for its device."""
     return hostname[:24]
 
 

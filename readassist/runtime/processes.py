@@ -77,7 +77,7 @@ def unwind_on_signals() -> None:
 
 
 def ignore_signals() -> None:
-    """For a process that is already ending, where an interruption would only print a traceback."""
+    """Ignore signals in a process that is already ending, where one only prints a traceback."""
     for number in ENDING_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
 
@@ -88,7 +88,7 @@ def bind_children() -> None:
 
 
 def follow_parent() -> None:
-    """If the parent bound this process to itself, end when it does, even by `kill -9`."""
+    """End this process when its parent does, even by `kill -9`, if the parent asked for that."""
     if parent := os.environ.pop(PARENT_VARIABLE, None):
         threading.Thread(target=_end_after, args=[int(parent)], name="parent", daemon=True).start()
 

@@ -118,7 +118,7 @@ class _Thread(threading.Thread):
         return not self.is_alive()
 
     def end(self) -> None:
-        """A thread cannot be killed, so the worker stops and is started again."""
+        """Stop the job. A thread cannot be killed, so the worker stops and is started again."""
         self._job.is_cancelled = True
         if self.is_alive():
             os.kill(os.getpid(), signal.SIGTERM)

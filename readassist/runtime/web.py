@@ -23,12 +23,12 @@ MAX_CONNECTIONS, _OTHER_FILES = 8000, 200
 
 
 def nearby(host: str) -> str:
-    """Where this machine reaches a server that listens on `host`."""
+    """Return the address at which this machine reaches a server that listens on `host`."""
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
 
 
 def site_url(host: str, port: int) -> str:
-    """For printed links."""
+    """Return the site's address, for printed links."""
     name = f"[{nearby(host)}]" if ":" in host else nearby(host)
     return network.PUBLIC_URL or f"http://{name}:{port}"
 

@@ -45,7 +45,7 @@ def summarise(request: HttpRequest, reading_id: int) -> HttpResponse:
 
 @require_safe
 def feedback(request: HttpRequest, reading_id: int) -> HttpResponse:
-    """Polled until the worker has been."""
+    """Answer the page's polling until a summary has its feedback."""
     summary = get_object_or_404(Summary.objects.open_to(signed_in(request)), reading=reading_id)
     if summary.feedback is None:
         return HttpResponse(status=204)

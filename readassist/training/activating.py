@@ -20,7 +20,7 @@ _TRIAL_TEXT = "Officials curbed grain exports as the drought worsened."
 
 
 def tried_out(version: ModelVersion) -> LookupModel:
-    """The model, once it has scored something: one that loads may still need an endpoint."""
+    """Load a model and score something with it: one that loads may still need an endpoint."""
     model = model_versions.load(version)
     cohorts = model.cohorts.stored()
     model.logits([analyse(_TRIAL_TEXT)] * len(cohorts), cohorts)
@@ -49,7 +49,7 @@ def score_the_rest(model: ModelVersion, progress: Callable[[str], None]) -> None
 
 
 def runnable() -> ModelVersionQuerySet:
-    """All but the built-in models of earlier releases, whose weights are gone."""
+    """Return all versions but the built-in models of earlier releases, whose weights are gone."""
     newer = ModelVersion.objects.filter(built_in=OuterRef("built_in"), pk__gt=OuterRef("pk"))
     return ModelVersion.objects.exclude(Exists(newer), folder="").defer("personal")
 

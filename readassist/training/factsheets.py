@@ -28,12 +28,12 @@ def describe(
 
 
 def describe_built_in(**_: object) -> None:
-    """This registers `frequency` too, so that there is always something to compare with."""
+    """Describe both built-in models, so that there is always something to compare with."""
     for name in BUILT_IN:
         describe(model_versions.built_in_version(name), model_versions.built_in_model(name))
 
 
 def can_judge_on_imports(version: ModelVersion, model: LookupModel) -> bool:
-    """Whether it is known which of the imported sets' held-back readings the model has met."""
+    """Say whether it is known which of the imported held-back readings a model has met."""
     trained_here = Factsheet.objects.filter(version=version, trained_here=True)
     return model.fitted_on.is_complete or trained_here.exists()

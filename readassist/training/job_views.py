@@ -68,7 +68,7 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
 
 @require_safe
 def progress(request: HttpRequest, job_id: int) -> HttpResponse:
-    """Polled while a job lasts. Its end may change anything on the page."""
+    """Answer the page's polling while a job lasts, and reload the page at its end."""
     require_researcher(request)
     shown = get_object_or_404(TrainingJob.objects.with_versions(), pk=job_id)
     if shown.finished_at:

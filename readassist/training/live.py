@@ -50,7 +50,7 @@ class Period(NamedTuple):
 
 
 def quality(model: Served, unit: str) -> list[dict[str, Any]]:
-    """A row for each period that has enough learners, oldest first."""
+    """Measure the served model in each period that has enough learners, oldest first."""
     (days, weeks), today = UNITS[unit], timezone.now().date()
     rows = []
     for age in reversed(range(weeks)):

@@ -93,7 +93,10 @@ def version(request: HttpRequest, version_id: int) -> HttpResponse:
 
 @require_POST
 def roll_back(request: HttpRequest, version_id: int) -> HttpResponse:
-    """`version_id` is the version to leave, so that a second click does not bring it back."""
+    """Go back to the previous model.
+
+    `version_id` is the version to leave, so that a second click does not bring it back.
+    """
     require_administrator(request)
     if previous := activating.roll_back(get_object_or_404(ModelVersion, pk=version_id)):
         messages.success(request, f"Rolled back: {previous} is active.")

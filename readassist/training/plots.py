@@ -44,7 +44,7 @@ def roc(curves: Mapping[str, Points]) -> Plot:
 
 
 def calibration(curves: Mapping[str, Points]) -> Plot:
-    """On square-root axes, since nearly all words have a low chance."""
+    """Plot calibration on square-root axes, since nearly all words have a low chance."""
 
     def dot(predicted: float, observed: float, words: float) -> Dot:
         title = f"{words:,} words: {predicted:.1%} predicted, {observed:.1%} looked up"
@@ -56,7 +56,7 @@ def calibration(curves: Mapping[str, Points]) -> Plot:
 
 
 def over_time(rows: Sequence[Mapping[str, Any]], names: Mapping[str, str]) -> Plot | None:
-    """A line for each named rate of `live.quality`'s rows, placed by date."""
+    """Plot a line for each named rate of `live.quality`'s rows, placed by date."""
     rows = [row for row in rows if all(row[key] is not None for key in names)]
     if not rows:
         return None

@@ -37,7 +37,7 @@ def split_for_tuning(records: Sequence[Record]) -> tuple[list[Record], list[Reco
 
 
 def best_settings(job: TrainingJob, train: Sequence[Record], steps: int) -> dict[str, float] | None:
-    """With too little data, the job ends."""
+    """Search for a kind's best settings. With too little data, the job ends."""
     fitting, tuning = split_for_tuning(train)
     clicks = min(sum(each.labels.count(1) for each in part) for part in (fitting, tuning))
     learners = len({record.user_id for record in tuning})

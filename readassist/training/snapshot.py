@@ -81,7 +81,7 @@ def take_snapshot(
 
 
 def settled_readings() -> ReadingQuerySet:
-    """Those that models learn from and are judged on: real, first, public, and over."""
+    """Pick the readings that models learn from and are judged on: real, first, public, over."""
     recent = Event.objects.filter(reading=OuterRef("pk"), at__gt=timezone.now() - SETTLING_TIME)
     public = Reading.objects.real_first_readings().filter(article__visibility=Visibility.PUBLIC)
     return public.filter(Q(finished_at__isnull=False) | ~Exists(recent))

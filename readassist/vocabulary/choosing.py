@@ -64,7 +64,7 @@ def bare_meaning(lemma: str, pos: str, definition: str = "") -> Meaning:
 
 
 def choose(document: Document, span: range, word: Explanation) -> Choice | None:
-    """The meaning that the panel shows first. Names and the commonest grammar words are left."""
+    """Choose the meaning to save: the panel's first. Names and common grammar words get none."""
     if word.is_withheld:
         return None
     whole = Span(document, span.start, span.stop)
@@ -108,7 +108,7 @@ def quoted(sentence: Span, pieces: Sequence[Sequence[Token]]) -> Gap:
 
 
 def meanings_for(lemma: str, pos: str, learner: User) -> list[Meaning]:
-    """The likeliest first, and then the polite ones, of this part of speech if it has any."""
+    """List a word's meanings, the likeliest first, of this part of speech if it has any."""
     entries = entries_for(lemma, pos)
     if not learner.is_adult:
         entries = list(entries_for_children(entries))
@@ -123,7 +123,7 @@ def meanings_for(lemma: str, pos: str, learner: User) -> list[Meaning]:
 
 @transaction.atomic
 def change_meaning(item: Item, meaning: Meaning) -> Item:
-    """Where the learner already has that meaning, the two become one."""
+    """Give an item another meaning. If the learner already has that, the two become one."""
     alike = Item.objects.filter(
         learner=item.learner_id, lemma=meaning.lemma, pos=meaning.pos, sense=meaning.sense
     )

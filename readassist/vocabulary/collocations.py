@@ -39,7 +39,7 @@ def _sample(lemma: str, learner_id: int) -> QuerySet[Sentence, Any]:
 
 
 def companions(lemma: str, learner_id: int) -> list[Companion]:
-    """In alphabetical order."""
+    """List the words that occur with this one, in alphabetical order."""
     # News repeats its sentences from one article to the next.
     distinct = {row[0]: row for row in _sample(lemma, learner_id)}
     if len(distinct) < _FEWEST_SENTENCES:
@@ -77,7 +77,7 @@ def cloud(
 
 
 def sentences_with(lemma: str, other: str, learner_id: int) -> list[Shown]:
-    """The shortest, with the marks of both words."""
+    """Find the shortest sentences that hold both words, with the marks of both."""
     rows = Sentence.objects.offered_to(learner_id).filter(lemmas__contains=[lemma, other])
     columns = ("text", "lemmas", "marks", "version__article", "version__article__title")
     found = {}

@@ -32,7 +32,7 @@ def alone(word: str) -> Gap:
 
 
 def find_gap(text: str, form: str) -> Gap | None:
-    """Where `form` stands in a sentence: as it is, split in two, or with an ending."""
+    """Find where `form` stands in a sentence: as it is, split in two, or with an ending."""
     words = [re.escape(word) for word in form.split()]
     patterns = [f"({re.escape(form)})", rf"({re.escape(form.rstrip('ey'))}\w{{1,4}})"]
     if len(words) == 2:
@@ -44,7 +44,7 @@ def find_gap(text: str, form: str) -> Gap | None:
 
 
 def hint(answer: str, *, helped: bool) -> str:
-    """The first letter of each word, or its first half. The rest are underscores."""
+    """Show the first letter of each word, or its first half, and underscores for the rest."""
 
     def partly(word: re.Match[str]) -> str:
         length = len(word[0])
@@ -55,13 +55,13 @@ def hint(answer: str, *, helped: bool) -> str:
 
 
 def without(text: str, *words: str) -> str:
-    """So that a clue does not give the answer away."""
+    """Blank the answer out of a clue, so that it is not given away."""
     listed = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     return re.sub(rf"(?<!\w)(?:{listed})(?:s|es|d|ed|ing)?(?!\w)", "…", text, flags=re.I)
 
 
 def is_right(typed: str, answer: str, lemma: str, *, helped: bool) -> bool:
-    """The plain form is right too, and so are the letters that the hint left out."""
+    """Judge an answer. The plain form is right too, and so are the letters the hint left out."""
     completed = hint(answer, helped=helped).partition("_")[0] + typed.strip()
     return not {_plain(answer), _plain(lemma)}.isdisjoint({_plain(typed), _plain(completed)})
 

@@ -27,7 +27,7 @@ class ItemQuerySet(models.QuerySet["Item"]):
         return self.exclude(lemma__contains=" ")
 
     def reviewable(self) -> "ItemQuerySet":
-        """A gap needs some clue to its word."""
+        """Pick the items that can be reviewed: a gap needs some clue to its word."""
         polite = self.filter(is_known=False, is_offensive=False)
         return polite.exclude(definition="", gloss="", note="")
 
@@ -35,7 +35,7 @@ class ItemQuerySet(models.QuerySet["Item"]):
         return self.reviewable().filter(due_at__lte=now)
 
     def matching(self, text: str) -> "ItemQuerySet":
-        """In any case, with or without accents."""
+        """Pick the items that match a search, in any case, with or without accents."""
         if not text:
             return self
         joined = Concat(
@@ -103,7 +103,7 @@ class Item(models.Model):
 
 class MeetingQuerySet(models.QuerySet["Meeting"]):
     def quotable(self, learner: User | int) -> "MeetingQuerySet":
-        """With a sentence that the learner may see, newest first."""
+        """Pick the meetings with a sentence that the learner may see, newest first."""
         reading = Reading.objects.open_to(learner).filter(pk=OuterRef("reading"))
         is_visible = Q(reading=None) | Exists(reading)
         return self.filter(is_visible, item__learner=learner).exclude(text="").order_by("-pk")

@@ -23,7 +23,10 @@ class Periods(NamedTuple):
 
 
 def periods(first: date, today: date) -> Periods:
-    """The finest unit that reaches back to `first` in `MOST` steps, or else the latest months."""
+    """Cut a learner's time on the site into days, weeks or months.
+
+    The finest unit that reaches back to `first` in `MOST` steps, or else the latest months.
+    """
     monday, month = today - timedelta(today.weekday()), 12 * today.year + today.month - 1
     choices = {
         "day": [today - timedelta(days=n) for n in range(MOST)],

@@ -44,7 +44,7 @@ def queue_of(learner: User, now: datetime) -> Queue:
 
 
 def next_item(learner: User, queue: Queue, now: datetime) -> Item | None:
-    """Where there is a choice, not one that a recent answer's sentence has just given away."""
+    """Choose the next word, if possible not one that a recent sentence has just given away."""
     items = [*queue.old[:_CHOICES], *queue.new][:_CHOICES]
     recent = Review.objects.filter(item__learner=learner, at__gt=now - _REMEMBERED).order_by("-at")
     shown = Meeting.objects.filter(item__in=recent.values("item")[:_CHOICES]).exclude(text="")
@@ -56,7 +56,7 @@ def next_item(learner: User, queue: Queue, now: datetime) -> Item | None:
 
 
 def gap_for(learner: User, item: Item, number: int) -> Gap:
-    """The sentence that they met first time round, and then new ones and their own in turn."""
+    """Choose a word's sentence: first the one they met, then new ones and their own in turn."""
     met = Meeting.objects.quotable(learner).filter(item=item)
     own = [Gap(*row) for row in met.values_list("text", "marks")[:5]]
     if (number % 2 or not own) and (new := _new_sentences(learner, item, own)):
@@ -66,7 +66,7 @@ def gap_for(learner: User, item: Item, number: int) -> Gap:
 
 @transaction.atomic
 def record(item: Item, number: int, rating: Rating, now: datetime) -> Rating:
-    """The rating that counts, which is the first one given for this review."""
+    """Record a review, and return the rating that counts: the first one given for it."""
     Item.objects.select_for_update(no_key=True).get(pk=item.pk)
     defaults = {"rating": rating.value, "at": now}
     review, is_new = item.reviews.get_or_create(number=number, defaults=defaults)

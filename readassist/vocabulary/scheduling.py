@@ -34,7 +34,10 @@ class Schedule(NamedTuple):
 
 
 def replay(reviews: Sequence[tuple[datetime, int]], lookups: Sequence[datetime]) -> Schedule:
-    """After one or more reviews, oldest first. A look-up between two of them is a lapse."""
+    """Work out a word's schedule from its history.
+
+    After one or more reviews, oldest first. A look-up between two of them is a lapse.
+    """
     card, learned_at = Card(card_id=0, due=reviews[0][0]), None
     for at, rating in reviews:
         since = card.last_review or at

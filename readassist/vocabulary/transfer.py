@@ -34,7 +34,7 @@ class Imported(NamedTuple):
 
 
 def with_sentences(learner: User, items: ItemQuerySet) -> Iterator[tuple[Item, Gap]]:
-    """Each with the newest sentence that it was met in, or an empty one."""
+    """Yield each item with the newest sentence that it was met in, or an empty one."""
     meetings = Prefetch("meetings", Meeting.objects.quotable(learner))
     for item in items.order_by("lemma", "pos", "sense").prefetch_related(meetings).iterator(500):
         met = [Gap(meeting.text, meeting.marks) for meeting in item.meetings.all()]

@@ -12,7 +12,8 @@
   const nameOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
   const fieldsOf = (form) =>
     Array.from(form.querySelectorAll("input, textarea, select")).filter(
-      (field) => field.name && !NEVER_KEPT.includes(field.type),
+      // Consent is given by a tick that was made just now, never by one that came back.
+      (field) => field.name && !NEVER_KEPT.includes(field.type) && !("consent" in field.dataset),
     );
 
   function keyOf(form) {
@@ -23,7 +24,7 @@
   function valueOf(field) {
     if (field.type === "checkbox") return field.checked;
     if (field.multiple) return Array.from(field.selectedOptions, ({ value }) => value);
-    return field.type === "radio" ? field.form.elements[field.name].value : field.value;
+    return field.type === "radio" ? field.form.elements.namedItem(field.name).value : field.value;
   }
 
   function show(field, value) {
@@ -53,14 +54,16 @@
     for (const field of changed) show(field, draft.values[nameOf(field)]);
     if (form.elements.seen) form.elements.seen.value = draft.seen;
     form.closest("details")?.setAttribute("open", "");
-    if (!form.dataset.draft) sayUnsaved(form);
+    if (form.dataset.draft) return;
+    for (const field of changed) (field.closest("label, .field") ?? field).classList.add("restored");
+    sayUnsaved(form);
   }
 
   function sayUnsaved(form) {
     const { unsaved, discard } = document.getElementById("main").dataset;
     const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    const notice = make("p", { className: "notice", role: "status" });
-    const button = make("button", { type: "button", className: "link", textContent: discard });
+    const notice = make("p", { className: "notice unsaved", role: "status" });
+    const button = make("button", { type: "button", className: "button plain", textContent: discard });
     notice.append(unsaved, " ", button);
     button.addEventListener("click", () => {
       drafts.write(keyOf(form), null);

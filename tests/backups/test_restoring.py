@@ -201,7 +201,7 @@ def test_a_restore_turns_no_safeguard_back(first_site, tmp_path):
         named(name).reset_password("another long walk")
     classroom.teachers.set([make_user("nina", role="teacher"), named("tom")])
     classroom.members.filter(pupil=zoe).update(left_at=timezone.now(), was_removed=True)
-    Classroom.objects.update(code="NEWW-CODE")
+    Classroom.objects.update(code="NEWW-CODE", is_archived=True)
     User.objects.filter(username="reader0").update(under_16=True)
     User.objects.filter(username="rhea").update(role="learner")
     Article.objects.filter(title="Cup").update(is_archived=True)
@@ -217,7 +217,7 @@ def test_a_restore_turns_no_safeguard_back(first_site, tmp_path):
         assert "Kept as they are now" in over(path)
         for name in names() & {"ana", "late"}:
             assert named(name).check_password("another long walk")
-        assert names(Classroom.objects.get(code="NEWW-CODE").teachers) == teachers
+        assert names(Classroom.objects.get(code="NEWW-CODE", is_archived=True).teachers) == teachers
         assert not Member.objects.studying(named("zoë")).exists()
         assert "reader0" not in names(User.objects.agreed_to_research())
         assert (named("rhea").role, age_of_consent()) == ("learner", 15)

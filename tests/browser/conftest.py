@@ -8,6 +8,7 @@ from tests.support.browser import chromium, chromium_path
 from tests.support.crowd import queries_on
 from tests.support.log import BODY, TITLE
 from tests.support.site import Site
+from tests.support.tools import missing
 
 # A busy machine is slow, and a wait ends as soon as it is met.
 expect.set_options(timeout=20_000)
@@ -17,7 +18,7 @@ expect.set_options(timeout=20_000)
 def browser():
     if chromium_path() is None:
         assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("Chromium is not on PATH; install it, or set CHROMIUM to its path")
+        missing("Chromium (set CHROMIUM if it is not on PATH)")
     with chromium() as browser:
         yield browser
 

@@ -148,6 +148,9 @@ def test_from_the_invitation_to_the_marks(site, new_page, sql):
     zoe.see("Choose the word for each gap")
     for question in zoe.page.locator(".questions fieldset").all():
         zoe.press(question.locator("label").first)
+    zoe.page.reload()
+    ticks = zoe.page.locator(".questions input:checked")
+    expect(ticks).to_have_count(zoe.page.locator(".questions fieldset").count())
     zoe.press("Send my answers")
     zoe.see(re.compile(r"You got [1-9]"))
 

@@ -224,10 +224,12 @@ def next_year(teacher):
     return later
 
 
-def test_next_years_roster_asks_before_it_makes_a_second_account(teacher):
+@pytest.mark.parametrize("has_ended", [True, False])
+def test_next_years_roster_asks_before_it_makes_a_second_account(teacher, has_ended):
     rows = {"rows": "name,level\nZoe,A2\nLi,A2", "under_16": "True"}
     zoe, li = (card.username for card in teacher.post("pupils", **rows).context["cards"])
-    teacher.post("archive-class")
+    if has_ended:
+        teacher.post("archive-class")
     later = next_year(teacher)
     asked = later.post("pupils", rows="name,level\nzoe,B1\nLi,B1\nOmar,B1", under_16="True")
     assert f"The same pupil as in 7B: keep the account {zoe}" in as_text(asked)

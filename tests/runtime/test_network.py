@@ -21,6 +21,7 @@ from readassist.runtime import network
 from tests.runtime.probing import ProbeSite, eventually
 from tests.support.log import PASSWORD
 from tests.support.site import Site, command, free_port
+from tests.support.tools import missing
 
 CADDYFILE = Path(__file__).parents[2] / "deploy/Caddyfile"
 TOKEN = "a" * 32
@@ -118,7 +119,7 @@ def caddy_on_loopback(folder, env):
 def school(tmp_path_factory):
     if shutil.which("caddy") is None:
         assert not os.environ.get("CI"), "CI must install Caddy"
-        pytest.skip("caddy is not on PATH")
+        missing("caddy")
     folder, port = tmp_path_factory.mktemp("caddy"), free_port()
     url = f"https://localhost:{port}"
 

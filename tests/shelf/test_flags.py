@@ -100,6 +100,20 @@ def test_a_child_opens_a_flagged_article_only_where_it_is_assigned(learner, fiel
     assert (reader.client.get(address).status_code, reader.click("long").status_code) == (404, 404)
 
 
+def test_a_child_is_not_told_that_a_crime_is_a_plant(learner):
+    text = "A man was jailed for rape. He raped a woman."
+    load_words(text)
+    kim = make_user("kim", under_16=True)
+    adult, child = (Reader(p, make_article("Jail", text, private_to=p)) for p in (learner, kim))
+    for word in ("rape", "raped"):
+        assert (
+            "someone to have sex"
+            in adult.click(word).context["word"].entries[0].senses[0].definition
+        )
+        assert child.click(word).context["word"].is_withheld
+    assert not kim.items.exists()
+
+
 def test_children_see_no_sexual_sense_and_adults_see_it_labelled(learner):
     text = "She scored with her head, and the prostitute left."
     load_words(text)

@@ -15,6 +15,7 @@ from readassist.runtime.home import socket_folder
 from readassist.runtime.postgres import EmbeddedPostgres
 from tests.runtime.probing import eventually
 from tests.support.site import free_port, is_listening
+from tests.support.tools import missing
 
 _SEAWEED_PORTS = ("master", "volume", "filer", "s3")
 
@@ -39,7 +40,7 @@ def database_url(elsewhere):
 @pytest.fixture
 def redis(tmp_path):
     if not shutil.which("redis-server"):
-        pytest.skip("redis-server is not installed")
+        missing("redis-server")
     server = Redis(tmp_path)
     yield server.start()
     server.stop()
@@ -68,7 +69,7 @@ def s3(tmp_path):
 
     places = os.pathsep.join([os.environ["PATH"], str(Path(sys.prefix) / "seaweedfs/bin")])
     if not (weed := shutil.which("weed", path=places)):
-        pytest.skip("SeaweedFS's weed is not installed")
+        missing("SeaweedFS's weed")
     (folder := tmp_path / "s3").mkdir()
     keys = {"accessKey": "site", "secretKey": "only for tests"}
     identity = {"name": "site", "credentials": [keys], "actions": ["Admin"]}

@@ -66,7 +66,6 @@ def test_a_researchers_winner_waits_for_an_administrator(
 
 
 def test_a_search_tunes_on_training_data_alone(pool, researcher, work, monkeypatch):
-    pytest.importorskip("optuna")
     given, search = [], searching.search
 
     def watched(recipe, space, train, dev, *rest):

@@ -35,7 +35,7 @@ def own_texts(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def wait(request: HttpRequest, paste_id: int) -> HttpResponse:
-    """Polled until the worker has been."""
+    """Answer the page's polling until a pasted text is ready or refused."""
     paste = get_object_or_404(signed_in(request).pastes, pk=paste_id)
     if paste.article_id:
         return HttpResponseClientRedirect(reverse("read", args=[paste.article_id]))

@@ -13,7 +13,7 @@ from readassist.reading.models import Reading
 
 
 def earliest_today() -> date:
-    """The date in the last time zone, so that work is never called late while its day lasts."""
+    """Return the date in the last time zone, so that no work is late while its day lasts."""
     return (timezone.now() - timedelta(hours=12)).date()
 
 
@@ -104,7 +104,7 @@ class Status(models.TextChoices):
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def reported(self, classroom: Classroom) -> "AttemptQuerySet":
-        """The guard on every report: this class's assignments, by pupils who are still in it."""
+        """Pick what a report may show: this class's assignments, by pupils who are still in it."""
         return self.filter(member__classroom=classroom, member__left_at=None)
 
     def counted(self) -> "AttemptQuerySet":

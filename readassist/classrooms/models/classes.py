@@ -18,7 +18,7 @@ def new_join_code() -> str:
 
 class ClassroomQuerySet(models.QuerySet["Classroom"]):
     def taught_by(self, user: User | int) -> "ClassroomQuerySet":
-        """The guard on every teacher's page."""
+        """Pick the classes that a user teaches. This guards every teacher's page."""
         return self.filter(teachers=user, teachers__role__in=TEACHING_ROLES)
 
     def joinable(self) -> "ClassroomQuerySet":
@@ -47,7 +47,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(left_at=None)
 
     def studying(self, pupil: User | int) -> "MemberQuerySet":
-        """The guard on every pupil's page."""
+        """Pick a pupil's memberships of running classes. This guards every pupil's page."""
         return self.present().filter(pupil=pupil, classroom__is_archived=False)
 
     def taught(self) -> "MemberQuerySet":

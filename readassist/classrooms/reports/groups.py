@@ -19,7 +19,7 @@ NO_LANGUAGE = "none"
 
 
 def likely_range(count: int, total: int) -> tuple[float, float]:
-    """Wilson's interval."""
+    """Return Wilson's interval for a share."""
     if not total:
         return 0.0, 1.0
     middle, size = count + _Z**2 / 2, total + _Z**2
@@ -28,7 +28,7 @@ def likely_range(count: int, total: int) -> tuple[float, float]:
 
 
 def surprise(count: int, total: int, plain: float, prompted: float) -> float:
-    """How far the share is above the forecast, or below it. 0 where chance would explain that.
+    """Return how far a share is from its forecast, or 0 where chance would explain that.
 
     Highlights bring look-ups, so a word is harder than forecast only above `prompted`, the forecast
     with them, and easier only below `plain`, the one without.
@@ -94,7 +94,7 @@ def value_of(reader: object, split: str) -> str:
 
 
 def groups_of(totals: Iterable[Totals]) -> list[Group]:
-    """The levels in order, and then the languages, commonest first."""
+    """Group readers by level in order, and then by first language, commonest first."""
     found: dict[str, dict[str, Group]] = defaultdict(dict)
     for row in totals:
         for split in SPLITS:

@@ -41,7 +41,7 @@ class QuizReport:
 
 
 def with_marks(quizzes: QuerySet[Quiz]) -> QuerySet[Quiz]:
-    """Newest first, with `takers`, and their `right` and `asked` in all."""
+    """List tests newest first, each with its `takers` and their `right` and `asked` in all."""
     present = Q(submissions__member__left_at=None)
     return quizzes.order_by("-pk").annotate(
         takers=Count("submissions", filter=present),
@@ -51,7 +51,7 @@ def with_marks(quizzes: QuerySet[Quiz]) -> QuerySet[Quiz]:
 
 
 def word_marks(assignment: Assignment) -> dict[str, tuple[int, int]]:
-    """For each word that the assignment's tests ask for: the right answers, and all answers."""
+    """Count the right answers, and all answers, for each word of an assignment's tests."""
     questions = defaultdict(list)
     for question in Question.objects.filter(quiz__assignment=assignment):
         questions[question.quiz_id].append(question)

@@ -18,7 +18,7 @@ _MOST_HOMEWORK = 6
 
 @register.inclusion_tag("classrooms/homework.html")
 def homework(pupil: User) -> dict[str, object]:
-    """What is not yet due comes before what is overdue, and of that the latest."""
+    """List a pupil's assignments: those not yet due, and then the overdue, latest first."""
     if not pupil.memberships.present().exists():
         return {}
     texts = Assignment.objects.unfinished_by(pupil).brief().select_related("classroom")
@@ -60,7 +60,7 @@ def bar(share: float | None) -> SafeString:
 
 @register.filter
 def comparison(row: WordRow) -> SafeString:
-    """The share that looked it up, its likely range, and a mark for the forecast."""
+    """Draw the share that looked a word up, its likely range, and a mark for the forecast."""
     shapes = _rectangle("value", 0, row.share or 0) + _rectangle("range", *row.likely_range)
     if row.forecast is not None:
         shapes += f'<line x1="{row.forecast:.1%}" x2="{row.forecast:.1%}" y1="-15%" y2="115%"/>'
@@ -69,7 +69,7 @@ def comparison(row: WordRow) -> SafeString:
 
 @register.filter
 def with_gap(question: Question, word: str = "") -> SafeString:
-    """The sentence with this word in its gap, or with a line to write on."""
+    """Render a question's sentence with this word in its gap, or with a line to write on."""
     gap = format_html("<b>{}</b>", word) if word else "________"
     return format_html("{}{}{}", question.before, gap, question.after)
 

@@ -144,7 +144,10 @@ def bring_back(request: HttpRequest, classroom: Classroom, member_id: int) -> Ht
 
 @for_teachers(FORM, even_if_archived=True)
 def guardians(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    """Only the boxes that the teacher changed count, since a colleague may have changed others."""
+    """Show and record guardians' consent.
+
+    Only the boxes that the teacher changed count, since a colleague may have changed others.
+    """
     members = classroom.members.by_name().select_related("pupil")
     agreed = User.objects.with_guardians_consent().filter(memberships__classroom=classroom)
     agreed_ids = set(agreed.values_list("pk", flat=True))

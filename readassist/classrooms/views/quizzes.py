@@ -34,7 +34,7 @@ def make(
 
 @for_teachers(PAGE)
 def show(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpResponse:
-    """It polls itself until the worker has written the questions."""
+    """Show a test. The page polls itself until the worker has written the questions."""
     quiz = get_object_or_404(classroom.quizzes, pk=quiz_id)
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh() if quiz.is_drafted else HttpResponse(status=204)

@@ -31,7 +31,10 @@ from readassist.reading.views.reader import as_it_was, reader_context
 @login_not_required
 @require_http_methods(FORM)
 def join(request: HttpRequest, code: str = "") -> HttpResponse:
-    """Whoever has the code may learn the class's name, before they have an account."""
+    """Let someone join a class by its code.
+
+    Whoever has the code may learn the class's name, before they have an account.
+    """
     code = codes.as_issued(code or search_text(request, "code"))
     classroom = _class_with(request, code) if code else None
     if classroom is None:

@@ -61,7 +61,7 @@ def choose(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 @for_teachers(FORM)
 def intake(request: HttpRequest, classroom: Classroom, intake_id: int) -> HttpResponse:
-    """One page for every stage. It polls itself while the worker has the text."""
+    """Show a text on its way in, at any stage. The page polls itself while a job has it."""
     row = get_object_or_404(classroom.intakes.defer("content"), pk=intake_id, teacher=request.user)
     if "HX-Request" in request.headers:
         return HttpResponse(status=204) if row.is_waiting else HttpResponseClientRefresh()
@@ -81,7 +81,7 @@ def intake(request: HttpRequest, classroom: Classroom, intake_id: int) -> HttpRe
 @for_teachers(FORM)
 @transaction.atomic
 def edit(request: HttpRequest, classroom: Classroom, article_id: int) -> HttpResponse:
-    """Someone else's text is saved as a copy."""
+    """Edit a text. Someone else's is saved as a copy."""
     teacher = signed_in(request)
     # A second tab waits here, and then sees the first one's edit.
     lock_for_transaction(f"editing {article_id}")

@@ -140,14 +140,17 @@ class _Deadline:
         self._seconds, self._end = seconds, time.monotonic() + seconds
 
     def seconds_left(self) -> float:
-        """Raises `TimeoutError` when there are none."""
+        """Return the seconds left, or raise `TimeoutError` when there are none."""
         if (left := self._end - time.monotonic()) <= 0:
             raise TimeoutError
         return left
 
     @contextmanager
     def cutting_off(self, connection: socket.socket) -> Iterator[None]:
-        """A socket's own timeout starts again at each byte, so a slow drip would never trip it."""
+        """Close a socket at the deadline.
+
+        A socket's own timeout starts again at each byte, so a slow drip would never trip it.
+        """
 
         def cut() -> None:
             with suppress(OSError):

@@ -66,7 +66,7 @@ class Writer:
         self._archive, self._manifest, self._folder = archive, manifest, folder
 
     def add_table(self, name: str, table: Table, text: Iterable[bytes]) -> None:
-        """`text` is in the text format of COPY, which has a row a line."""
+        """Add a table's rows, given in the text format of COPY, which has a row a line."""
 
         def counted() -> Iterator[bytes]:
             for chunk in text:
@@ -106,7 +106,7 @@ class Backup:
 
 @contextmanager
 def writing(path: Path, manifest: Manifest) -> Iterator[Writer]:
-    """The file appears whole, for its owner alone, or not at all."""
+    """Write a backup's file so that it appears whole, for its owner alone, or not at all."""
     _check_replaceable(path)
     descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, f".{path.name[:60]}.", path.parent)
     try:

@@ -48,7 +48,7 @@ def added_from(backup: Backup) -> Iterator[None]:
 
 
 def delete_those_not_in(backup: Backup) -> None:
-    """Only from the site's own folders, since the storage may hold other things."""
+    """Delete the files that a backup lacks, but only from the site's own folders."""
     _delete([n for n in (*_walk(_MODELS), *_walk(_BUNDLES)) if n not in backup.manifest.files])
 
 

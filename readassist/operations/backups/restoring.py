@@ -25,7 +25,8 @@ Say = Callable[[str], object]
 _PATIENCE_SECONDS = 2
 _KEPT = (
     "Kept as they are now: passwords, roles, ages, who teaches or has left each class, class "
-    "codes, hidden and flagged articles, the age of consent and the log of exports."
+    "codes, archived classes, hidden and flagged articles, the age of consent and the log of "
+    "exports."
 )
 _UNKNOWN = (
     "This site knows nothing of what happened after the backup. Accounts that were deleted since "

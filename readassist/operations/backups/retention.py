@@ -30,7 +30,7 @@ class Kept(NamedTuple):
 
 
 def last_backup() -> datetime | None:
-    """When the newest backup of any kind was made, on whichever machine."""
+    """Return when the newest backup of any kind was made, on whichever machine."""
     newest: datetime | None = Latest.objects.aggregate(newest=Max("made_at"))["newest"]
     return newest
 
@@ -41,7 +41,10 @@ def record(reason: Reason, made_at: datetime) -> None:
 
 
 def is_due() -> bool:
-    """A time in the future is from a clock that was wrong, and must not put backups off."""
+    """Say whether the day's backup is due.
+
+    A time in the future is from a clock that was wrong, and must not put backups off.
+    """
     now = timezone.now()
     recent = Latest.objects.filter(made_at__gt=now - EVERY, made_at__lt=now + EVERY)
     return not recent.filter(reason=Reason.DAILY).exists()
@@ -82,7 +85,7 @@ def in_folder() -> list[Kept]:
 
 
 def drop_expired() -> None:
-    """The folder's newest stays, unless a machine has made the day's backup."""
+    """Delete expired backups. The newest stays, unless a machine has made the day's."""
     now, found = timezone.now(), in_folder()
     for each in found[:-1] if is_due() else found:
         if each.made_at < now - KEPT_FOR:

@@ -37,7 +37,7 @@ _ACCOUNTS = Guarded(
     ("research_id",),
     ("password", "recovery_digest", "role", "under_16", "age_confirmed", "last_login"),
 )
-_CLASSES = Guarded(Classroom, ("id", "created_at"), ("code", "is_joinable"))
+_CLASSES = Guarded(Classroom, ("id", "created_at"), ("code", "is_joinable", "is_archived"))
 _PUPILS = Guarded(Member, ("id", "joined_at"), ("left_at", "was_removed", "password_reset_at"))
 _ARTICLES = Guarded(
     Article,

@@ -31,7 +31,7 @@ def applied_migrations(session: Session) -> list[str]:
 
 
 def names(session: Session) -> list[str]:
-    """Those that are named after a migrated app. The operator may keep others beside them."""
+    """List the tables that are named after a migrated app. The operator may keep others."""
     found = session.execute(
         f"SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = {_IN_SCHEMA}"
     ).fetchall()
@@ -81,7 +81,7 @@ def read(session: Session, name: str, table: Table) -> Generator[bytes, None, No
 
 
 def drop_all(session: Session) -> None:
-    """Without CASCADE, so that a view of the operator's own stops this and is not lost."""
+    """Drop the site's tables, without CASCADE so that an operator's own view is not lost."""
     functions = session.execute(
         f"SELECT proname, oid::regprocedure::text FROM pg_proc WHERE pronamespace = {_IN_SCHEMA}"
     ).fetchall()

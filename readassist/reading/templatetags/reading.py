@@ -46,7 +46,7 @@ def difficulty(complexity: float | None) -> SafeString:
 
 @register.filter
 def marked(example: Shown) -> SafeString:
-    """The sentence, with its word in bold and its clues marked."""
+    """Render a sentence, with its word in bold and its clues marked."""
     word, *clues = zip(example.marks[::2], example.marks[1::2], strict=True)
     pieces, done = [], 0
     for start, end in sorted([word, *clues]):
@@ -66,7 +66,7 @@ def have_clues(examples: Sequence[Shown]) -> bool:
 
 @register.simple_tag
 def senses(entry: Entry, shown: int | None = None, skipped: int = 0) -> str:
-    """An entry's meanings, with all but the first `shown` folded away, and those for adults."""
+    """Render an entry's meanings, folding away all but the first `shown`, and the adult ones."""
     return _senses(entry, len(entry.senses) if shown is None else shown, skipped, get_language())
 
 

@@ -21,13 +21,16 @@ def start(name: str, model_ids: Sequence[int | None], researcher: User) -> Study
 
 
 def study_of(user_id: int) -> Subquery:
-    """The running study, for a learner who has agreed to take part."""
+    """Select the running study, for a learner who has agreed to take part."""
     agrees = User.objects.agreed_to_research(studies=True).filter(pk=user_id, is_simulated=False)
     return Subquery(Study.objects.filter(Exists(agrees), is_running=True).values("pk")[:1])
 
 
 def terms_in(learner: User, article: Article, study_id: int) -> Terms | None:
-    """None until every arm's model has scored the text, so that all arms have the same texts."""
+    """Return the terms of a learner's arm for an article.
+
+    None until every arm's model has scored the text, so that all arms have the same texts.
+    """
     version_id = article.current_version_id
     assert version_id is not None
     scored = Scores.objects.filter(version=version_id).values("model")

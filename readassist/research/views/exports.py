@@ -61,7 +61,7 @@ def download(request: HttpRequest, export_id: int) -> HttpResponseBase:
 
 @require_safe
 def log(request: HttpRequest) -> HttpResponse:
-    """An administrator sees everyone's."""
+    """List the user's exports. An administrator sees everyone's."""
     require_researcher(request)
     user = signed_in(request)
     rows = Export.objects.all() if user.is_administrator else user.exports.all()

@@ -33,7 +33,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 def has_hung_up(socket: int, *, wait: bool = False) -> bool:
-    """The only thing that a server says on an idle connection is goodbye."""
+    """Say whether the server has hung up: goodbye is all it says on an idle connection."""
     poller = select.poll()
     poller.register(socket, select.POLLIN)
     return bool(poller.poll(None if wait else 0))

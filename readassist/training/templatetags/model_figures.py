@@ -22,7 +22,10 @@ def points(difference: float) -> str:
 
 @register.filter
 def for_researchers(log: str) -> str:
-    """Without small groups' counts, or folders and addresses, which may hold a name or a key."""
+    """Censor a job's log for researchers.
+
+    Without small groups' counts, or folders and addresses, which may hold a name or a key.
+    """
     log = _SMALL_GROUP.sub("readings by fewer than five learners", log)
     return _PLACE.sub("[…]", log.replace(str(settings.HOME), "/data"))
 
