@@ -122,6 +122,7 @@ JOB_MODULES = [
     "readassist.library.jobs",
     "readassist.annotations.scoring",
     "readassist.annotations.pipeline",
+    "readassist.vocabulary.rewording",
     "readassist.vocabulary.transfer",
     "readassist.summaries.feedback",
     "readassist.browse.pasting",

@@ -4,6 +4,8 @@ from functools import cache
 
 from django.conf.locale import LANG_INFO
 
+from predictors.errors import InputError
+
 # Widely spoken languages that Django lacks, or lists only by script or written standard.
 _MORE = {
     "am": ("Amharic", "አማርኛ"),
@@ -42,3 +44,10 @@ def language_choices() -> list[tuple[str, str]]:
 def language_name(code: str) -> str:
     """Return a language's name in English."""
     return dict(language_choices()).get(code, code).partition(" – ")[0]
+
+
+def first_language(code: str) -> str:
+    """Check a language's code from the command line, which may be empty."""
+    if code and code.lower() not in dict(language_choices()):
+        raise InputError(f"No first language has the code {code!r}. Give one such as es or zh.")
+    return code.lower()

@@ -69,15 +69,17 @@ def in_context(word: Explanation, aids: Stored | None, span: range) -> Explanati
     # A selection that is no known phrase is as hard as its hardest word.
     hardest = float(np.fmax.reduce(aids.complexity[span.start : span.stop]))
     complexity = phrases.get(word.lemma, hardest) if len(span) > 1 else hardest
-    return replace(
-        word,
-        entries=tuple(_ranked(entry, order) for entry in word.entries[:1]) + word.entries[1:],
-        phrases=tuple(
-            replace(_ranked(entry, order), complexity=phrases.get(entry.headword))
-            for entry in word.phrases
-        ),
-        complexity=None if np.isnan(complexity) else complexity,
-    )
+    rated = tuple(replace(entry, complexity=phrases.get(entry.headword)) for entry in word.phrases)
+    known = None if np.isnan(complexity) else complexity
+    return ranked(replace(word, phrases=rated, complexity=known), order)
+
+
+def ranked(word: Explanation, order: Sequence[int]) -> Explanation:
+    """Put the senses of a word's first entry and its phrases in this order of their numbers."""
+    if not order:
+        return word
+    entries = tuple(_ranked(entry, order) for entry in word.entries[:1]) + word.entries[1:]
+    return replace(word, entries=entries, phrases=tuple(_ranked(e, order) for e in word.phrases))
 
 
 def examples_of(
@@ -108,8 +110,6 @@ def _best_examples(
 
 
 def _ranked(entry: Entry, order: Sequence[int]) -> Entry:
-    if not order:
-        return entry
     ranks = {number: rank for rank, number in reversed(list(enumerate(order)))}
     senses = sorted(entry.senses, key=lambda sense: ranks.get(sense_number(sense), len(order)))
     return replace(entry, senses=tuple(senses))

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from operator import attrgetter
+from typing import NamedTuple
 
 from predictors.complexity.grading import without_capitals
 from predictors.complexity.interface import ComplexityModel, Target
@@ -10,7 +11,7 @@ from predictors.lexicon import network
 from predictors.senses.interface import Meaning, Question, SenseModel
 from predictors.text import Document, Span
 from readassist.annotations.models import sense_number
-from readassist.dictionary.entries import Entry, Explanation
+from readassist.dictionary.entries import Entry, Explanation, Sense
 from readassist.dictionary.explain import explain
 from readassist.dictionary.rows import WORDNET
 
@@ -22,27 +23,38 @@ _MOST_RANKED = 10
 _SURE = 0.95
 
 
+class Asked(NamedTuple):
+    place: int
+    senses: tuple[Sense, ...]
+    question: Question
+
+
 def explained(document: Document) -> dict[int, Explanation]:
     """Look each word of a text up, as a click on it would."""
     places = (place for place, token in enumerate(document.tokens) if token.is_word)
     return {place: explain(document, place, place + 1) for place in places}
 
 
-def sense_chances(
-    model: SenseModel, document: Document, words: Mapping[int, Explanation]
-) -> Chances:
-    asked = [
-        (place, entry, span)
+def questions(document: Document, words: Mapping[int, Explanation]) -> list[Asked]:
+    """List what to ask the sense model: a question for each entry with several senses."""
+    return [
+        Asked(place, entry.senses, Question(span, entry.headword, _meanings(entry)))
         for place, word in words.items()
         for entry, span in _to_rank(document, place, word)
         if len(entry.senses) > 1
     ]
-    questions = [Question(span, entry.headword, _meanings(entry)) for _, entry, span in asked]
+
+
+def sense_chances(
+    model: SenseModel, document: Document, words: Mapping[int, Explanation]
+) -> Chances:
+    asked = questions(document, words)
     found: Chances = {}
-    for (place, entry, _), chances in zip(asked, model.chances(questions), strict=True):
-        numbers = map(sense_number, entry.senses)
-        if not entry.senses[0].is_offensive:
-            chances[[each.is_offensive for each in entry.senses] & (chances < _SURE)] = 0
+    answers = model.chances([each.question for each in asked])
+    for (place, senses, _), chances in zip(asked, answers, strict=True):
+        if not senses[0].is_offensive:
+            chances[[each.is_offensive for each in senses] & (chances < _SURE)] = 0
+        numbers = map(sense_number, senses)
         found.setdefault(place, []).append(dict(zip(numbers, chances.tolist(), strict=True)))
     return found
 
@@ -98,7 +110,7 @@ def _span(document: Document, characters: tuple[int, int]) -> Span:
 
 
 def _meanings(entry: Entry) -> tuple[Meaning, ...]:
-    """WordNet's as the model met them in training. Other sources give an order and no counts."""
+    """Describe an entry's senses to the model. A sense that WordNet lacks has no count."""
     meanings = []
     for rank, sense in enumerate(entry.senses):
         if entry.source == WORDNET and sense.synset:
@@ -106,5 +118,6 @@ def _meanings(entry: Entry) -> tuple[Meaning, ...]:
             meanings.append(Meaning(own.words, own.definition, own.examples, sense.uses, own.id))
         else:
             words = (entry.headword, *sense.synonyms)
-            meanings.append(Meaning(words, sense.definition, sense.examples, 8 >> rank, ""))
+            uses = max(sense.uses, 8 >> rank)
+            meanings.append(Meaning(words, sense.definition, sense.examples, uses, sense.synset))
     return tuple(meanings)

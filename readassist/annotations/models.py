@@ -89,8 +89,8 @@ class Scores(models.Model):
 
 
 def sense_number(sense: Sense) -> int:
-    """Names a sense from any source, and outlives a reload of the dictionary."""
-    return zlib.crc32(sense.definition.encode()) >> 1
+    """Number a sense by its lasting id, or by its wording if it is from another source."""
+    return zlib.crc32((sense.id or sense.definition).encode()) >> 1
 
 
 class ChosenModel(models.Model):

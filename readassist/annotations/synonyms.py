@@ -3,16 +3,14 @@
 The lists are model-written.
 """
 
-import csv
 import re
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.nearness import meanings
 from predictors.lexicon.sentiment import valence
-from readassist.dictionary.entries import Entry, Explanation, Sense
+from readassist.dictionary.entries import Entry, Explanation
 from readassist.dictionary.offence import has_coarse_synonyms, is_offensive
 from readassist.library.classifying import SIGN_WORDS
 
@@ -24,8 +22,6 @@ _GRIM = re.compile(
     r"\b(kill|murder|tortur|violen|weapon|firearm|guns?\b|bomb|explosive|death|dead\b|corpse"
     r"|narcotic|alcoholic|liquor)"
 )
-_TABLE = Path(__file__).parent / "data" / "easier.tsv"
-_NAMING_WORDS = 4
 
 
 def is_wholesome(lemma: str, pos: str) -> bool:
@@ -48,27 +44,11 @@ def _unfit() -> frozenset[str]:
 
 
 def easier_synonyms(word: Explanation, most: int = 3) -> list[str]:
-    """Base forms for its first sense, best first. In a phrasal verb, they replace all of it."""
+    """List easier words for the first sense. In a phrasal verb, they replace all of it."""
     entry = _entry(word)
-    if entry is None or entry.senses[0].is_offensive:
+    if entry is None or entry.senses[0].is_offensive or not entry.senses[0].id:
         return []
-    return list(table().get((entry.headword, sense_name(entry.senses[0])), ())[:most])
-
-
-def sense_name(sense: Sense) -> str:
-    """Name a sense by its synset, or by the start of its definition if it has none."""
-    return sense.synset or "-".join(re.findall(r"\w+", sense.definition)[:_NAMING_WORDS])
-
-
-@cache
-def table() -> Mapping[tuple[str, str], tuple[str, ...]]:
-    """Load the easier synonyms, by headword and `sense_name`."""
-    with _TABLE.open(encoding="utf-8", newline="") as file:
-        return {
-            (row["headword"], sense): tuple(row["easier"].split(", "))
-            for row in csv.DictReader(file, delimiter="\t")
-            for sense in row["senses"].split()
-        }
+    return list(entry.senses[0].synonyms[:most])
 
 
 def _entry(word: Explanation) -> Entry | None:

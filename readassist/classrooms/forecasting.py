@@ -19,7 +19,7 @@ from predictors.lookup.personal import Observation
 from predictors.placement.level import estimate
 from predictors.placement.scale import level_name
 from readassist.accounts.models import User
-from readassist.annotations import aids as serving
+from readassist.annotations.aids import in_context, stored
 from readassist.annotations.models import SHIPPED, Scores, unpack
 from readassist.annotations.scores import shipped, shipped_scores
 from readassist.annotations.synonyms import easier_synonyms
@@ -135,11 +135,11 @@ def words_to_teach(found: Forecast, aids_id: int | None) -> list[ToTeach]:
     hardest = [
         at for at in np.argsort(-shares)[: 5 * MOST_TO_TEACH] if shares[at] >= WORTH_TEACHING
     ]
-    aids, document = serving.stored(aids_id), words.document
+    aids, document = stored(aids_id), words.document
     rows: dict[str, ToTeach] = {}
     for word in hardest:
         span = range(at := words.telling_token(word), at + 1)
-        meant = serving.in_context(explain(document, at, at + 1), aids, span)
+        meant = in_context(explain(document, at, at + 1), aids, span)
         if (choice := choose(document, span, meant)) and _can_be_taught(choice.meaning):
             share, count = float(shares[word]), len(words.tokens_of(word))
             row = ToTeach(choice.meaning, choice.sentence, share, count, easier_synonyms(meant))

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from predictors.errors import InputError
 from predictors.text import Span
 from predictors.text.analysis import analyse_around
-from readassist.annotations import aids as serving
+from readassist.annotations.aids import in_context, stored
 from readassist.annotations.distractors import distractors
 from readassist.annotations.models import Aids, Example, sense_number
 from readassist.annotations.scores import shipped_scores
@@ -110,11 +110,11 @@ def _passages(word: HardWord) -> Iterator[Passage]:
     A sentence from elsewhere has the same sense and no harder word, and is fit for any pupil.
     """
     assignment, words = word.assignment, words_of(word.assignment.version_id)
-    aids = serving.stored(
+    aids = stored(
         Aids.objects.filter(version=assignment.version_id).values_list("pk", flat=True).first()
     )
     meant = {
-        at: serving.in_context(explain(words.document, at, at + 1), aids, range(at, at + 1))
+        at: in_context(explain(words.document, at, at + 1), aids, range(at, at + 1))
         for at in words.tokens_of(word.place)[:10]
     }
     # Half of a phrasal verb makes no fair gap, and a word without an entry may be a misprint.

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.inflection import base_forms
 from predictors.text import Document, Token, analyse, normalise
 from readassist.dictionary.contractions import expand
 from readassist.dictionary.derivation import derived_entries
-from readassist.dictionary.entries import Entry
+from readassist.dictionary.entries import Entry, Explanation, Sense, without_repeats
 from readassist.dictionary.explain import explain
+from readassist.dictionary.glosses import with_glosses
 from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, WORDNET, Found
 from readassist.dictionary.spelling import fold, stems
 from readassist.dictionary.words import Word, added_rows, ordinary_rows
@@ -34,6 +36,30 @@ def entries_for(text: str, pos: str = "") -> list[Entry]:
         # The counts miss British spellings and rare words.
         rows.sort(key=lambda row: -len(row.senses()))
     return [row.entry() for row in rows] or list(derived_entries(word))
+
+
+def all_senses(text: str, language: str) -> list[dict[str, Any]]:
+    """Describe every sense of a bare word or phrase, over all its parts of speech."""
+    text = " ".join(normalise(text[:_LONGEST]).split())
+    names = explain(Document(text, (_whole(text),)), 0, 1).entries if text else ()
+    entries = without_repeats([*(() if text.islower() else names), *entries_for(text)])
+    glossed = with_glosses(Explanation(text, text, "X", phrases=tuple(entries)), language)
+    return [described(entry, sense) for entry in glossed.phrases for sense in entry.senses]
+
+
+def described(entry: Entry | None, sense: Sense | None) -> dict[str, Any]:
+    """Give a sense the fields that `explain` and `define --json` print."""
+    if entry is None or sense is None:
+        empty = dict.fromkeys(["headword", "pos", "sense", "definition"])
+        return {**empty, "synsets": [], "translation": []}
+    return {
+        "headword": entry.headword,
+        "pos": entry.pos,
+        "sense": sense.id or sense.synset or None,
+        "definition": sense.definition,
+        "synsets": list(sense.covers or filter(None, [sense.synset])),
+        "translation": list(sense.gloss.words) if sense.gloss else [],
+    }
 
 
 def first_definition(text: str) -> str | None:

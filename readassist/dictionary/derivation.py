@@ -69,7 +69,12 @@ def derived_entries(word: Word) -> tuple[Entry, ...]:
             entry = fitting[0].entry()
             own = entry.senses[0]
             text = f"probably: {meaning} ({entry.headword}: {own.definition})"
-            sense = Sense(text, (), (), is_offensive=own.is_offensive)
+            parts = {key: f"{entry.headword} = {words}" for key, words in own.translations.items()}
+            sense = replace(
+                Sense(text, (), (), translations=parts),
+                is_offensive=own.is_offensive,
+                labels=own.labels,
+            )
             return (replace(entry, headword=word.text.lower(), pos=pos, senses=(sense,), ipa=""),)
     return ()
 

@@ -1,6 +1,6 @@
 """What the dictionary answers with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext_noop
@@ -48,10 +48,15 @@ class Sense:
     uses: int = field(default=0, compare=False)
     is_offensive: bool = False
     gloss: Translation | None = None
+    # Of a sense in the learner's dictionary: its lasting id, and all the synsets that it covers.
+    id: str = ""
+    covers: tuple[str, ...] = field(default=(), compare=False)
+    labels: tuple[str, ...] = ()
+    translations: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def is_sexual(self) -> bool:
-        return is_sexual(self.definition)
+        return "sexual" in self.labels or is_sexual(self.definition)
 
     @property
     def is_for_adults(self) -> bool:
@@ -95,6 +100,11 @@ class Explanation:
     is_withheld: bool = False
 
     @property
+    def first_entry(self) -> Entry | None:
+        """The entry whose meaning the panel shows first."""
+        return next(iter(self.phrases or self.entries or self.ordinary or self.parts), None)
+
+    @property
     def is_in_phrasal_verb(self) -> bool:
         return any(phrase.pos == "VERB" for phrase in self.phrases)
 
@@ -115,3 +125,17 @@ class Explanation:
 def entries_for_children(entries: Iterable[Entry]) -> tuple[Entry, ...]:
     fit = (replace(e, senses=tuple(s for s in e.senses if not s.is_for_adults)) for e in entries)
     return tuple(entry for entry in fit if entry.senses)
+
+
+def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
+    """Leave out each sense that an earlier one is, or stands for."""
+    kept, seen = [], set[str]()
+    for entry in entries:
+        if senses := tuple(s for s in entry.senses if (s.id or s.synset or "?") not in seen):
+            seen.update(
+                filter(None, (name for s in senses for name in (s.id, s.synset, *s.covers)))
+            )
+            kept.append(
+                entry if len(senses) == len(entry.senses) else replace(entry, senses=senses)
+            )
+    return kept

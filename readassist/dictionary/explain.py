@@ -8,7 +8,7 @@ from predictors.text.document import Document, Token
 from readassist.dictionary.candidates import Candidate, candidates, inflections
 from readassist.dictionary.contractions import expand
 from readassist.dictionary.derivation import derived_entries
-from readassist.dictionary.entries import Entry, Explanation, Sense
+from readassist.dictionary.entries import Entry, Explanation, Sense, without_repeats
 from readassist.dictionary.names import is_in_longer_name, name_entries
 from readassist.dictionary.phrases import phrase_entries
 from readassist.dictionary.rows import Found
@@ -115,7 +115,7 @@ def _entries(word: Word, found: Found, *, in_longer_name: bool) -> list[Entry]:
     rows = ordinary_rows(word, found)
     if word.pos == "PROPN":
         return name_entries(word.text, name_rows(word, found), rows, in_longer_name=in_longer_name)
-    ordinary = [row.entry() for row in rows]
+    ordinary = without_repeats(row.entry() for row in rows)
     if ordinary and (word.text.islower() or word.pos not in _OPEN_TAGS):
         return ordinary
     names = name_entries(word.text, name_rows(word, found), [], in_longer_name=False)

@@ -1,4 +1,4 @@
-"""Translations by WordNet 3.0 synset, from the tab files of the Open Multilingual Wordnet."""
+"""Translating senses, and the Open Multilingual Wordnet's glosses for where we have none."""
 
 import hashlib
 import re
@@ -19,9 +19,9 @@ from django.utils import timezone
 from predictors.corpora.tabs import unquoted
 from predictors.errors import InputError
 from predictors.text import read_text
-from readassist.accounts.languages import language_choices
+from readassist.accounts.languages import first_language
 from readassist.accounts.models import User
-from readassist.dictionary.entries import Entry, Explanation, Translation
+from readassist.dictionary.entries import Entry, Explanation, Sense, Translation
 from readassist.dictionary.models import Gloss, GlossSet
 from readassist.dictionary.offence import MIXED
 from readassist.runtime.caching import Compiled, among
@@ -36,6 +36,7 @@ PINNED = {
 MOST_BYTES = 50_000_000
 
 _MOST_WORDS, _LONGEST_WORD = 4, 80
+_BETWEEN_WORDS = re.compile(r", (?![^(（]*[)）])")
 _SYNSET = re.compile(r"(\d{8})-([nvasr])")
 _LAYOUT = (
     "A line needs a synset such as 02084071-n, a kind such as spa:lemma, and a word, with tabs."
@@ -98,8 +99,7 @@ def parse(text: str, name: str) -> GlossFile:
 
 def add_glosses(language: str, path: Path | None = None) -> GlossSet:
     """Replace a language's glosses with those of a file, or of the pinned download."""
-    if language not in dict(language_choices()):
-        raise InputError(f"No first language has the code {language!r}. Give one such as es or zh.")
+    language = first_language(language or "?")
     if path is None:
         found = parse(download(language), "the download")
     elif path.is_file() and path.stat().st_size > MOST_BYTES:
@@ -118,23 +118,43 @@ def add_glosses(language: str, path: Path | None = None) -> GlossSet:
 
 
 def with_glosses(word: Explanation, language: str) -> Explanation:
-    """Add translations to the first entry and the phrases, which the panel has open."""
-    opened = (*word.entries[:1], *word.phrases)
-    # A sense with coarse English words has coarse translations too.
-    senses = (sense for entry in opened for sense in entry.senses if not sense.is_offensive)
-    synsets = [sense.synset for sense in senses if sense.synset and sense.synset not in MIXED]
-    if not (rows := _glosses(language, synsets) if language and synsets else ()):
+    """Add a first language's translations: our own, or else downloaded ones by synset."""
+    if not language:
         return word
-    found = {synset: Translation(language, tuple(words)) for synset, words, _ in rows}
+    opened = (sense for entry in (*word.entries[:1], *word.phrases) for sense in entry.senses)
+    synsets = [synset for sense in opened for synset in _synsets_to_ask(sense, language)]
+    rows = _glosses(language, synsets) if synsets else []
+    downloaded = {synset: tuple(words) for synset, words, _ in rows}
+
+    def gloss(sense: Sense) -> Translation | None:
+        if own := sense.translations.get(language):
+            return Translation(language, tuple(_BETWEEN_WORDS.split(own)))
+        found = (downloaded.get(synset) for synset in _synsets_to_ask(sense, language))
+        return next((Translation(language, words) for words in found if words), None)
 
     def glossed(entries: Iterable[Entry]) -> tuple[Entry, ...]:
         return tuple(
-            replace(e, senses=tuple(replace(s, gloss=found.get(s.synset)) for s in e.senses))
+            replace(
+                e, senses=tuple(replace(s, gloss=g) if (g := gloss(s)) else s for s in e.senses)
+            )
             for e in entries
         )
 
-    entries = glossed(word.entries[:1]) + word.entries[1:]
-    return replace(word, entries=entries, phrases=glossed(word.phrases), gloss_credit=rows[0][2])
+    return replace(
+        word,
+        entries=glossed(word.entries),
+        phrases=glossed(word.phrases),
+        parts=glossed(word.parts),
+        ordinary=glossed(word.ordinary),
+        gloss_credit=rows[0][2] if rows else "",
+    )
+
+
+def _synsets_to_ask(sense: Sense, language: str) -> list[str]:
+    # A sense with coarse English words has coarse translations too.
+    if sense.is_offensive or language in sense.translations:
+        return []
+    return [synset for synset in sense.covers or [sense.synset] if synset and synset not in MIXED]
 
 
 @Compiled

@@ -9,7 +9,7 @@ from pathlib import Path
 from django.db import connection, transaction
 
 from predictors.lexicon import synsets, wordnet
-from readassist.dictionary import offence, pronunciation, rows, sources, spelling
+from readassist.dictionary import offence, pronunciation, rows, sources, spelling, written
 from readassist.dictionary.models import Edition, Headword
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row
 
@@ -55,9 +55,9 @@ def collector_paused() -> Iterator[None]:
 
 def _fingerprint() -> str:
     """Covers the data files and the code that shapes them, so no version needs raising by hand."""
-    modules = (offence, pronunciation, rows, sources, spelling, synsets, wordnet)
+    modules = (offence, pronunciation, rows, sources, spelling, synsets, wordnet, written)
     code = [Path(str(module.__file__)) for module in modules]
     digest = hashlib.sha256()
-    for path in (*code, *sorted(sources.DATA.rglob("*.tsv"))):
+    for path in (*code, *sorted(written.DATA.rglob("*.tsv"))):
         digest.update(path.read_bytes())
     return digest.hexdigest()

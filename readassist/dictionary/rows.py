@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import connection
@@ -22,7 +22,7 @@ _SELECT = """
 
 
 class StoredSense(NamedTuple):
-    """`key` and `synset` are WordNet 3.0's. A model-written sense may name its like's synset."""
+    """`key` and `synset` are WordNet 3.0's. Our own senses name the commonest that they cover."""
 
     definition: str
     examples: Sequence[str]
@@ -35,6 +35,10 @@ class StoredSense(NamedTuple):
     # Of a phrasal verb whose words mostly meet by chance, as in `work in Lima`.
     is_often_literal: bool = False
     is_offensive: bool = False
+    id: str = ""
+    covers: Sequence[str] = ()
+    labels: Sequence[str] = ()
+    translations: Mapping[str, str] = {}
 
 
 class Row(NamedTuple):
@@ -54,7 +58,10 @@ class Row(NamedTuple):
         form = fold(text)
         uses = sum(sense.uses for sense in senses)
         polite_first = sorted(senses, key=lambda sense: sense.is_offensive)
-        return cls(key_of(form), form, text, pos, source, uses, json.dumps(polite_first), ipa)
+        # WordNet's 200,000 senses leave out the fields that only ours have.
+        trimmed = [sense if sense.id else sense[:-4] for sense in polite_first]
+        stored = json.dumps(trimmed, ensure_ascii=False)
+        return cls(key_of(form), form, text, pos, source, uses, stored, ipa)
 
     @property
     def is_name(self) -> bool:
@@ -78,6 +85,11 @@ class Row(NamedTuple):
                 each.synset,
                 each.uses,
                 each.is_offensive,
+                None,
+                each.id,
+                tuple(each.covers),
+                tuple(each.labels),
+                each.translations,
             )
             for each in (self.senses() if senses is None else senses)
         )

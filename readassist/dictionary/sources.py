@@ -1,14 +1,13 @@
-"""The built-in sources as rows: WordNet 3.0, and the model-written entries in `data/`."""
+"""The built-in sources as rows: the learner's dictionary, and WordNet 3.0 behind it."""
 
-import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
 from predictors.lexicon import wordnet
 from predictors.lexicon.synsets import Synset, synsets
+from readassist.dictionary import written
 from readassist.dictionary.offence import (
     has_coarse_synonyms,
     has_rude_word,
@@ -19,7 +18,25 @@ from readassist.dictionary.pronunciation import ipa
 from readassist.dictionary.rows import MODEL_WRITTEN, WORDNET, Row, StoredSense
 from readassist.dictionary.spelling import fold, key_of
 
-DATA = Path(__file__).parent / "data"
+Senses = dict[tuple[str, str], list[StoredSense]]
+
+# Our phrasal verbs whose words mostly meet by chance before a noun, as in `go on Monday`.
+_OFTEN_LITERAL = {
+    f"{verb} {ending}"
+    for ending, verbs in {
+        "at": "call get jump pick stay work",
+        "by": "come do drop fly get go pass run stand stop",
+        "in": "allow break build call check close come cut do draw drive drop fall feed file fit "
+        "gather get give go hold join keep lay lie live lodge move pull put range rule send set "
+        "settle sit sleep stand stay step throw trade turn vote walk work write",
+        "into": "come fall get go move",
+        "it": "get lose make",
+        "on": "be come get go have hold keep lead live look march move pass run sit stay tell wear",
+        "to": "add bring build come get go take",
+        "under": "come go",
+    }.items()
+    for verb in verbs.split()
+}
 _MOST_EXAMPLES = 3
 _PLAIN_ENDINGS = frozenset({"at", "by", "for", "in", "into", "it", "on", "to", "under", "with"})
 _MOST_SENSES_OF_A_NARROW_VERB = 5
@@ -27,28 +44,59 @@ _ROMAN_NUMERAL = re.compile("[ivxlcdm]+", re.IGNORECASE)
 
 
 def all_rows() -> Iterator[Row]:
-    yield from written_rows()
-    yield from _wordnet_rows()
-
-
-def written_rows() -> Iterator[Row]:
-    senses: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
-    for path in sorted((DATA / "entries").glob("*.tsv")):
-        for headword, pos, definition, example, *synset in _table(path):
-            senses[headword, pos].append(StoredSense(definition, [example], synset="".join(synset)))
-    for (headword, pos), found in senses.items():
-        yield Row.of(headword, pos, MODEL_WRITTEN, found, ipa(headword, pos))
-
-
-def _wordnet_rows() -> Iterator[Row]:
-    hidden = {(headword, pos) for headword, pos in _table(DATA / "hidden.tsv")}
-    for (headword, pos), senses in _wordnet_senses().items():
+    theirs = _wordnet_senses()
+    hidden = {(headword, pos) for headword, pos in written.read_rows(written.DATA / "hidden.tsv")}
+    spellings = written.other_spellings()
+    for (headword, pos), senses in _written_senses(theirs).items():
+        # Words that mostly meet by chance are no phrase, whoever lists them.
+        if " " not in headword or (headword, pos) not in hidden:
+            row = Row.of(headword, pos, MODEL_WRITTEN, senses, ipa(headword, pos))
+            yield from _with_forms(row, pos)
+            for spelling in spellings.get(headword, ()):
+                yield from _with_forms(Row.of(spelling, pos, MODEL_WRITTEN, senses, row.ipa), pos)
+    for (headword, pos), senses in theirs.items():
         if (headword, pos) not in hidden:
             row = Row.of(headword, _tag(headword, pos, senses), WORDNET, senses, ipa(headword, pos))
-            yield row
-            for form in map(fold, _irregular_forms(pos).get(headword, ())):
-                if form != row.form:
-                    yield row._replace(key=key_of(form), form=form)
+            yield from _with_forms(row, pos)
+
+
+def _with_forms(row: Row, pos: str) -> Iterator[Row]:
+    """Yield a row, and a copy of it for each irregular form of its headword."""
+    yield row
+    forms = _irregular_forms(pos).get(row.text, ()) if pos in wordnet.FILE_SUFFIXES else ()
+    for form in map(fold, forms):
+        if form != row.form:
+            yield row._replace(key=key_of(form), form=form)
+
+
+def _written_senses(theirs: Senses) -> Senses:
+    """Read our own senses, each with what WordNet knows of the synsets that it covers."""
+    translations = written.translations()
+    table: Senses = defaultdict(list)
+    for sense in written.senses():
+        key, covers, labels = (
+            (sense.headword, sense.pos),
+            sense.synsets.split(),
+            sense.labels.split(),
+        )
+        covered = [each for each in theirs.get(key, ()) if each.synset in covers]
+        table[key].append(
+            StoredSense(
+                sense.definition,
+                [sense.example],
+                sense.easier.split(", ") if sense.easier else [],
+                synset=covers[0] if covers else "",
+                uses=sum(each.uses for each in covered),
+                takes_object=not covered or any(each.takes_object for each in covered),
+                is_often_literal=sense.headword in _OFTEN_LITERAL,
+                is_offensive="rude" in labels or has_rude_word(sense.headword),
+                id=sense.id,
+                covers=covers,
+                labels=labels,
+                translations=translations.get(sense.id, {}),
+            )
+        )
+    return table
 
 
 def _tag(headword: str, pos: str, senses: Sequence[StoredSense]) -> str:
@@ -60,16 +108,10 @@ def _is_number(synonyms: Sequence[str]) -> bool:
     return any(map(str.isdigit, synonyms))
 
 
-def _table(path: Path) -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        _header, *rows = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-    return rows
-
-
-def _wordnet_senses() -> dict[tuple[str, str], list[StoredSense]]:
+def _wordnet_senses() -> Senses:
     """The senses of each (headword with its capitals, part of speech), commonest first."""
     by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
-    table: dict[tuple[str, str], list[StoredSense]] = defaultdict(list)
+    table: Senses = defaultdict(list)
     senses = sorted(wordnet.senses(), key=lambda sense: sense.number)
     verb_senses = Counter(sense.lemma for sense in senses if sense.pos == "VERB")
     for sense in senses:

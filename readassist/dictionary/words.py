@@ -75,10 +75,12 @@ def _rank(row: Row, word: Word) -> tuple[int, ...]:
     # A plural with its own entry competes on frequency: `troops` beats `troop`, `arm` beats `arms`.
     is_lemma = fold(row.text) == fold(word.lemma) or (as_written and row.pos == "NOUN")
     return (
-        row.pos != word.pos,
+        # Where only WordNet has the tagged part of speech, that use is rare or the tag is wrong.
         not written,
+        row.pos != word.pos,
         row.pos != _WORDNET_TAGS.get(word.pos),
-        not (written and as_written),
+        # `was` has an entry of its own, but the verb `found` is seldom the one spelt so.
+        not (written and as_written and row.pos not in {"NOUN", "VERB"}),
         row.pos == word.pos and not is_lemma,
         -row.uses,
     )

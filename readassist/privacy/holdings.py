@@ -72,6 +72,7 @@ HOLDINGS = {
     "word_sentences": Holding(vocabulary.Meeting, "item__learner"),
     "word_reviews": Holding(vocabulary.Review, "item__learner"),
     "word_lists_being_added": Holding(vocabulary.WordImport, "learner"),
+    "words_language": Holding(vocabulary.Wording, "learner"),
     "jobs": Holding(runtime.JobState, "owner"),
     "summaries": Holding(summaries.Summary, "reading__learner"),
     "texts": Holding(library.Article, "owner"),

@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 from django.db.models import QuerySet
 
-from readassist.annotations import aids as serving
+from readassist.annotations import aids
 from readassist.annotations.models import HARD, sense_number, unpack
 from readassist.annotations.scores import served
 from readassist.dictionary.entries import Explanation
@@ -25,29 +26,39 @@ _MARGIN = np.log(3)
 
 class Panel(NamedTuple):
     word: Explanation
-    examples: list[serving.Shown]
+    examples: list[aids.Shown]
+    # Where to look for a translation, if we have none.
+    outside: str
 
 
 def word_at(reading: Reading, span: range) -> Explanation:
     """Explain a span as the reading's learner gets it now, ranked and translated."""
     word = explain(document_of(reading.version_id), span.start, span.stop)
-    word = serving.in_context(word, serving.stored(reading.aids_id), span)
+    word = aids.in_context(word, aids.stored(reading.aids_id), span)
     learner = reading.learner
     return with_glosses(word if learner.is_adult else word.for_children(), learner.l1)
 
 
 def panel_for(reading: Reading, span: range) -> Panel:
     word = word_at(reading, span)
+    outside = _outside_dictionary(word, reading.learner.l1 if reading.learner.is_adult else "")
     is_easy = (word.complexity or 0) < HARD
     if len(span) > 1 or word.is_in_phrasal_verb or word.is_withheld or is_easy:
-        return Panel(word, [])
+        return Panel(word, [], outside)
     limit = _known_below(reading.pk, reading.aids_id)
     text = document_of(reading.version_id).text
     sense = sense_number(word.entries[0].senses[0]) if word.entries else -1
-    usage = serving.Usage(word.lemma, word.pos, sense)
-    return Panel(
-        word, serving.examples_of(usage, text, reading.learner_id, reading.article_id, limit)
-    )
+    usage = aids.Usage(word.lemma, word.pos, sense)
+    examples = aids.examples_of(usage, text, reading.learner_id, reading.article_id, limit)
+    return Panel(word, examples, outside)
+
+
+def _outside_dictionary(word: Explanation, l1: str) -> str:
+    """Link to the Wiktionary of a first language. Children get no link, since it hides nothing."""
+    entry = word.first_entry
+    if l1 in ("", "en") or word.pos in {"PROPN", "NUM"} or (entry and entry.senses[0].gloss):
+        return ""
+    return f"https://{l1}.wiktionary.org/wiki/{quote(entry.headword if entry else word.lemma, '')}"
 
 
 @Compiled
@@ -62,9 +73,9 @@ def _known_below(reading_id: int, aids_id: int) -> float:
     It is read off the probabilities that the reading was served, whichever model gave them.
     """
     [(scores, model_id)] = _served_to(reading_id)
-    if (aids := serving.stored(aids_id)) is None:
+    if (stored := aids.stored(aids_id)) is None:
         return -np.inf
-    hardest = np.argsort(-aids.logits)[:_TELLING_WORDS]
+    hardest = np.argsort(-stored.logits)[:_TELLING_WORDS]
     chances = np.append(unpack(scores)[hardest], served(model_id).threshold).clip(1e-4, 1 - 1e-4)
     *own, threshold = np.log(chances / (1 - chances))
-    return float(threshold + _MARGIN - np.median(own - aids.logits[hardest]))
+    return float(threshold + _MARGIN - np.median(own - stored.logits[hardest]))

@@ -54,9 +54,8 @@ def cautious_chances(
 ) -> Floats:
     """Return a learner's chances of look-ups, for judging how hard a text is.
 
-    For judging how hard a text is, from no more than the check and the readings given.
-
-    Without a check, a usual one for their level stands in. The model's own prior comes from few
+    It uses only the check and the readings given. Without a check, a usual one for their level
+    stands in. The model's own prior comes from few
     people below B2, and would send a beginner to texts that are far too hard.
     """
     profile, known = (

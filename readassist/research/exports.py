@@ -98,7 +98,7 @@ class WriteBundle(Job):
 
 
 @transaction.atomic
-def cancel(export: Export) -> None:
+def call_off(export: Export) -> None:
     """Call off a bundle that is waiting or being written."""
     if Export.objects.unfinished().filter(pk=export.pk).update(status=Status.CANCELLED):
         WriteBundle.cancel(export.pk)

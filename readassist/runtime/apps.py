@@ -5,6 +5,7 @@ from django.apps import AppConfig
 
 class RuntimeConfig(AppConfig):
     name = "readassist.runtime"
+    default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
         from readassist.runtime.runner import recover

@@ -33,6 +33,9 @@ _DATABASE_IS_DOWN = (OperationalError, psycopg.OperationalError)
 
 logger = logging.getLogger(__name__)
 
+# Set once a job in this process has passed its time limit, which only a restart can stop.
+is_stuck = threading.Event()
+
 
 def execute(state: JobState, job: Job) -> None:
     """Do a claimed job in this thread, and record its failure or its end."""
@@ -163,6 +166,8 @@ def _watch(
         if time.monotonic() > deadline:
             cause = f"it ran past the limit of {job.time_limit}"
             _fail(state, job, told=cause, cause=cause)
+            if isinstance(work, _Thread):
+                is_stuck.set()
             return
     # Neither of these touches a job that has ended in good order.
     while True:

@@ -22,7 +22,7 @@ from predictors.encoders import hub
 from readassist.runtime import presence, processes
 from readassist.runtime.jobs import Sweep, kinds
 from readassist.runtime.queue import bell
-from readassist.runtime.runner import Runner
+from readassist.runtime.runner import Runner, is_stuck
 
 
 def worker_running(queue: str) -> bool:
@@ -58,7 +58,7 @@ def run_worker(queue: str) -> None:
             runner.stop()
             # Python's own shutdown can abort if an unfinished job is inside native code.
             if any(each.name.startswith("job ") for each in threading.enumerate()):
-                atexit.register(os._exit, os.EX_OK)
+                atexit.register(os._exit, int(is_stuck.is_set()))
     if worker.exitcode:
         raise SystemExit(worker.exitcode)
 

@@ -55,7 +55,7 @@ class Item(models.Model):
     learner = models.ForeignKey(User, models.CASCADE, related_name="items", db_index=False)
     lemma = models.TextField()
     pos = models.CharField(max_length=8, blank=True)
-    # As `aids.models.sense_number` gives it.
+    # As `annotations.models.sense_number` gives it.
     sense = models.IntegerField()
     # Of the word whose highlights it bears on, as `history.lemma_key` gives it.
     lemma_key = models.BigIntegerField()
@@ -151,6 +151,17 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return f"review {self.number} of item {self.item_id}"
+
+
+class Wording(models.Model):
+    """The dictionary and the first language that a learner's saved words were last worded for."""
+
+    learner = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    edition = models.TextField()
+    l1 = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"wording of learner {self.learner_id}"
 
 
 class WordImport(models.Model):

@@ -138,6 +138,8 @@ def _meaning(row: Row, learner: User) -> Meaning | None:
 
 
 def _as_given(row: Row, own: Meaning, listed: Sequence[Meaning]) -> Meaning:
+    same = (each for each in listed if each.definition == own.definition)
+    own = own._replace(sense=next(same, own).sense)
     # Rude senses are not listed, so a dictionary's meaning that is missing there is one.
     is_polite = any(each.sense == own.sense and not each.is_offensive for each in listed)
     is_rude = not is_polite and any(each.credit == row.credit for each in listed)

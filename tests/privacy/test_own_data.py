@@ -26,7 +26,7 @@ from readassist.vocabulary import reviewing
 from readassist.vocabulary.models import Item
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
-from tests.support.jobs import run_jobs
+from tests.support.jobs import run_job, run_jobs
 from tests.support.log import (
     BODY,
     FIVE,
@@ -81,6 +81,7 @@ def everything(learner, article, command, tmp_path):
     take_check(user, lambda word: 0 < word.rank < 3000)
     serving.start("Study", [None, active_version().pk], user)
     reader = Reader(user, article).read(*FIVE)
+    run_job("RewordItems", user.pk)
     client.post("/words/files/", {"file": SimpleUploadedFile("words.txt", b"boon")})
     client.post(f"/readings/{reader.reading.pk}/summary/", {"text": f"{BODY} {SECRET}"})
     reviewing.record(item := user.items.first(), 1, Rating.Good, timezone.now())

@@ -40,7 +40,7 @@ def test_commands_started_together_share_one_fresh_database(site):
         subprocess.Popen(command("probe", "sql", query), env=site.env, stdout=subprocess.PIPE)
         for _ in range(3)
     ]
-    assert [each.communicate()[0].decode() for each in commands] == ["é 2\n"] * 3
+    assert [each.communicate()[0].decode() for each in commands] == ["é 7\n"] * 3
     assert not site.postgres_is_running
     assert not socket_folder(site.home).parent.exists()
 

@@ -22,7 +22,7 @@ def site():
 def test_it_starts_every_part_quietly(site):
     assert eventually(lambda: "is ready" in site.output)
     starting, ready = site.output.splitlines()
-    assert starting == f"Starting {site.url} with 2 migrated models"
+    assert starting == f"Starting {site.url} with 7 migrated models"
     assert site.url in ready
     assert set(site.children()) == {"web", "short", "training", "scheduler", "postgres"}
     assert eventually(lambda: site.children()["training"].nice() > site.children()["web"].nice())

@@ -3,11 +3,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
 from django.utils import translation
 from django.utils.translation import trans_real
 
 from tests.support.log import as_text
+from tests.support.tools import missing
 
 ROOT = Path(__file__).parents[2]
 # The administrator's page quotes commands and logs, which are in English.
@@ -25,8 +25,9 @@ def test_every_word_in_a_template_is_marked_for_translation():
         assert not re.findall("[A-Za-z]+", " ".join([text, *spoken])), path.name
 
 
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="GNU gettext is not installed")
 def test_a_browser_gets_the_translation_it_asks_for(opened, settings, tmp_path, monkeypatch):
+    if not shutil.which("msgfmt"):
+        missing("GNU gettext")
     folder = tmp_path / "ar/LC_MESSAGES"
     folder.mkdir(parents=True)
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'

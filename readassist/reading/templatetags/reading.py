@@ -98,13 +98,14 @@ def meanings(senses: Sequence[Sense]) -> SafeString:
 
 def _meaning(sense: Sense) -> str:
     examples = "".join(f"<q>{escape(example)}</q>" for example in sense.examples[:2])
-    synonyms = escape(", ".join([*filter(is_familiar, sense.synonyms)][:4]))
+    easy = sense.synonyms if sense.id else [*filter(is_familiar, sense.synonyms)]
+    synonyms = escape(", ".join(easy[:4]))
     label, rude, sexual = _labels(get_language())
     similar = synonyms and f'<span class="similar">{label} {synonyms}</span>'
     tag = rude if sense.is_offensive else sexual if sense.is_sexual else ""
     warning = tag and f'<span class="tag rude">{tag}</span> '
     definition = escape(sense.definition)
-    return f'<li lang="en">{warning}{definition}{_gloss(sense)}{examples}{similar}</li>'
+    return f'<li lang="en">{_gloss(sense)}{warning}{definition}{examples}{similar}</li>'
 
 
 @lru_cache(maxsize=32)

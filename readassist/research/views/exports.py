@@ -12,8 +12,7 @@ from readassist.accounts.access import require_researcher, signed_in
 from readassist.forms import page_of
 from readassist.limits import rates
 from readassist.reading.log import consistent_view
-from readassist.research import exports as jobs
-from readassist.research import exports as stored
+from readassist.research.exports import WriteBundle, call_off, tidy
 from readassist.research.forms import SelectionForm
 from readassist.research.models import Export, Status, Way
 from readassist.research.records import Release
@@ -32,13 +31,13 @@ def exports(request: HttpRequest) -> HttpResponse:
             return redirect("exports")
         except InputError as error:
             form.add_error(None, str(error))
-    stored.tidy()
+    tidy()
     unfinished = user.exports.unfinished().first()
     context = {
         "form": form,
         "bundles": user.exports.filter(way=Way.PAGE).order_by("-pk")[:10],
         "is_busy": unfinished is not None,
-        "progress": unfinished and jobs.WriteBundle.progress_of(unfinished.pk),
+        "progress": unfinished and WriteBundle.progress_of(unfinished.pk),
     }
     page = "research/bundles.html" if "HX-Request" in request.headers else "research/exports.html"
     return render(request, page, context)
@@ -48,7 +47,7 @@ def exports(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest, export_id: int) -> HttpResponseBase:
     require_researcher(request)
     own = signed_in(request).exports.filter(way=Way.PAGE)
-    stored.tidy()
+    tidy()
     export = get_object_or_404(own, pk=export_id)
     if export.status != Status.READY or not default_storage.exists(export.file):
         messages.error(request, _("This bundle is not available. Please make a new one."))
@@ -72,7 +71,7 @@ def log(request: HttpRequest) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, export_id: int) -> HttpResponse:
     require_researcher(request)
-    jobs.cancel(get_object_or_404(signed_in(request).exports, pk=export_id))
+    call_off(get_object_or_404(signed_in(request).exports, pk=export_id))
     return redirect("exports")
 
 
@@ -99,4 +98,4 @@ def _ask(request: HttpRequest, form: SelectionForm) -> None:
     export = user.exports.create(
         way=Way.PAGE, status=Status.WAITING, query=query.urlencode(), description=str(selection)
     )
-    jobs.WriteBundle.submit(export.pk, user.pk)
+    WriteBundle.submit(export.pk, user.pk)

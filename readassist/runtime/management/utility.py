@@ -23,6 +23,7 @@ from readassist.runtime import database, network
 
 # `serve` starts the database itself, once it knows that it can run.
 NO_DATABASE = {
+    "check_dictionary",
     "collectstatic",
     "compilemessages",
     "diffsettings",

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from readassist.library import feeds as polling
+from readassist.library.feeds import poll
 from readassist.library.jobs import PollFeeds
 from readassist.library.models import Feed
 from readassist.runtime.locks import advisory_lock
@@ -24,7 +24,7 @@ class Command(BaseCommand):
     def poll(self, feeds: Iterable[Feed]) -> None:
         counts = Counter[str]()
         with advisory_lock(PollFeeds.lock_name(), wait=True):
-            for result in map(polling.poll, feeds):
+            for result in map(poll, feeds):
                 counts += result.counts
                 for problem in result.problems:
                     self.stderr.write(problem)

@@ -1,0 +1,60 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from predictors.errors import InputError
+from predictors.lookup.history import lemma_keys
+from predictors.lookup.personal import Learner
+from predictors.text import Document, analyse, read_text
+from readassist.accounts.languages import first_language
+from readassist.accounts.models import Level
+from readassist.annotations import aids, meanings, model_versions, toolkit
+from readassist.dictionary.define import described
+from readassist.dictionary.glosses import with_glosses
+from readassist.dictionary.loading import load_dictionary
+from readassist.reading.highlights import candidates_in, eligible_tokens
+
+
+class Command(BaseCommand):
+    help = "Print a line of JSON for each word of plain text, with the meaning that a tap shows."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--l1", default="", metavar="CODE", help="the first language")
+        parser.add_argument("--level", default="B1", type=str.upper, choices=Level.values)
+
+    def handle(self, *args: Any, files: list[Path], l1: str, level: str, **options: Any) -> None:
+        learner = Learner(first_language(l1) or None, level, None)
+        load_dictionary()
+        for path in files:
+            if not (document := analyse(read_text(path))).tokens:
+                raise InputError(f"{path} is empty. Give a file with some English text in it.")
+            for line in _explained(document, learner):
+                self.stdout.write(json.dumps({"file": str(path), **line}))
+
+
+def _explained(document: Document, learner: Learner) -> Iterator[dict[str, Any]]:
+    words = meanings.explained(document)
+    chances = meanings.sense_chances(toolkit.load_toolkit().senses, document, words)
+    orders, highlighted = meanings.rankings(chances), _highlighted(document, learner)
+    for place, word in words.items():
+        shown = with_glosses(aids.ranked(word, orders.get(place, ())), learner.l1 or "")
+        token, entry = document.tokens[place], shown.first_entry
+        yield {
+            "text": token.text,
+            "start": token.start,
+            **described(entry, entry.senses[0] if entry else None),
+            "highlighted": place in highlighted,
+        }
+
+
+def _highlighted(document: Document, learner: Learner) -> set[int]:
+    """Pick the tokens that a new learner would have highlighted, with none withheld."""
+    model = model_versions.load(model_versions.active_version())
+    [logits] = model.logits([document], [model.cohorts.of(learner, None)])
+    chances = model.personal.probabilities(logits, lemma_keys(document), learner, [], None)
+    return set(eligible_tokens(candidates_in(document), chances, model.threshold))
