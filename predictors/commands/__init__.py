@@ -1,1 +1,5 @@
-"""The subcommands of `python -m predictors`, one a module."""
+"""The subcommands of `python -m predictors`."""
+
+from predictors.commands.options import add_training_options, read_training_options
+
+__all__ = ["add_training_options", "read_training_options"]

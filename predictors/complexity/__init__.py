@@ -2,12 +2,24 @@
 
 from pathlib import Path
 
-from predictors.complexity import deepblue, trees
-from predictors.complexity.interface import ComplexityModel
-from predictors.learning.tasks import SHIPPED, Task
+from predictors.complexity import deepblue, features
+from predictors.complexity.grading import (
+    cefr_level,
+    difficulty,
+    is_vocabulary,
+    without_capitals,
+    word_scores,
+)
+from predictors.complexity.interface import ComplexityModel, Target
+from predictors.ml import SHIPPED, Task
+
+__all__ = [
+    "COMPLEXITY", "ComplexityModel", "Target", "cefr_level", "difficulty", "is_vocabulary",
+    "without_capitals", "word_scores",
+]  # fmt: skip
 
 COMPLEXITY: Task[ComplexityModel] = Task(
     "complexity",
-    {"features": trees.KIND, "deepblue": deepblue.KIND},
+    {"features": features.KIND, "deepblue": deepblue.KIND},
     dict.fromkeys(SHIPPED, Path(__file__).with_name("shipped") / "features"),
 )

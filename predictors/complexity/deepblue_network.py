@@ -13,14 +13,12 @@ import torch
 from torch import Tensor, nn
 
 from predictors.arrays import Floats
-from predictors.complexity.augmentation import OPERATIONS, varied
-from predictors.complexity.deepblue import DeepBlueSettings
+from predictors.complexity.deepblue import OPERATIONS, DeepBlueSettings, varied
 from predictors.complexity.interface import Rated, Target
-from predictors.encoders import backbones, regression
-from predictors.encoders.reader import Reader
-from predictors.learning.folders import write_json
-from predictors.learning.progress import Progress
-from predictors.learning.settings import make_settings, require
+from predictors.files import write_json
+from predictors.ml import Progress, backbones, reader
+from predictors.ml.reader import Reader
+from predictors.ml.settings import make_settings, require
 
 _FILE = "settings.json"
 
@@ -66,7 +64,7 @@ class DeepBlue:
         inputs = model._encoded(pairs)
         nn.init.constant_(model.head.output.bias, scores.mean())
         backbones.freeze(model.reader.network, settings.frozen_embeddings, 0)
-        regression.train(
+        reader.train_head(
             model.reader,
             model.head,
             lambda batch: model._forward(inputs, batch),
@@ -81,18 +79,18 @@ class DeepBlue:
     def read(cls, folder: Path) -> "DeepBlue":
         settings = make_settings(DeepBlueSettings, json.loads((folder / _FILE).read_bytes()))
         model = cls(str(folder), settings)
-        regression.read_head(model.head, folder)
+        reader.read_head(model.head, folder)
         return model
 
     def write(self, folder: Path) -> None:
         self.reader.write(folder)
-        regression.write_head(self.head, folder)
+        reader.write_head(self.head, folder)
         write_json(folder / _FILE, asdict(self.settings))
 
     def pair(
         self, target: Target, operation: str = "", random: Random | None = None
     ) -> tuple[str, str]:
-        """The query, which names the genre and the target, and the context."""
+        """Return the query, which names the genre and the target, and the context."""
         sentence = target.span.sentence(self.settings.reach)
         query = f"{target.genre} {target.span.text}".strip()
         if random is None:

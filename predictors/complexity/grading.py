@@ -8,11 +8,11 @@ import numpy as np
 
 from predictors.arrays import Floats
 from predictors.complexity.interface import ComplexityModel, Target
-from predictors.lexicon.word_features import word_zipf
-from predictors.text.document import Document, Span, Token
-from predictors.text.forms import is_opaque
+from predictors.corpora import CEFR_LEVELS
+from predictors.lexicon import word_zipf
+from predictors.text import Document, Span, Token
+from predictors.text.tokeniser import is_opaque
 
-LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 # The difficulty at which each level after A1 begins.
 LEVEL_STARTS = (0.187, 0.207, 0.23, 0.265, 0.305)
 
@@ -26,13 +26,13 @@ _EVERYDAY_ZIPF, _EVERYDAY_SCORE = 5.0, 0.1
 
 
 def is_vocabulary(token: Token) -> bool:
-    """Names, numbers and addresses are not words that a learner could have studied."""
+    """Tell whether a learner could have studied a word, unlike a name, number or address."""
     has_letters = any(map(str.isalpha, token.text))
     return token.is_word and has_letters and not (token.is_name or is_opaque(token.text))
 
 
 def word_scores(model: ComplexityModel, document: Document) -> Floats:
-    """One a token, and NaN for all but vocabulary."""
+    """Score each token's complexity, with NaN for all that is not vocabulary."""
     scores, places = np.full(len(document.tokens), np.nan), []
     for place, token in enumerate(document.tokens):
         if not is_vocabulary(token):
@@ -47,7 +47,7 @@ def word_scores(model: ComplexityModel, document: Document) -> Floats:
 
 
 def without_capitals(document: Document) -> Document:
-    """But for names. In the data, capitals mark abbreviations; in news, headlines and shouting."""
+    """Lower the case of all but names, since the models take capitals for abbreviations."""
     tokens = tuple(
         replace(token, text=token.text.lower())
         if token.text.isascii() and not token.is_name
@@ -61,7 +61,7 @@ def without_capitals(document: Document) -> Document:
 
 
 def difficulty(document: Document, scores: Floats) -> float | None:
-    """The mean complexity of the new content words, and a little for long sentences."""
+    """Rate a text by the mean complexity of its new content words, and its sentence length."""
     last_seen: dict[str, int] = {}
     counted = []
     for place, (token, score) in enumerate(zip(document.tokens, scores, strict=True)):
@@ -77,4 +77,4 @@ def difficulty(document: Document, scores: Floats) -> float | None:
 
 
 def cefr_level(difficulty: float) -> str:
-    return LEVELS[bisect_right(LEVEL_STARTS, difficulty)]
+    return CEFR_LEVELS[bisect_right(LEVEL_STARTS, difficulty)]

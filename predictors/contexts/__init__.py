@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from predictors.contexts import attention, forest
-from predictors.contexts.interface import ContextModel
-from predictors.learning.tasks import Task
+from predictors.contexts.interface import Context, ContextModel
+from predictors.ml import Task
+
+__all__ = ["CONTEXTS", "Context", "ContextModel"]
 
 _SHIPPED = Path(__file__).with_name("shipped")
 

@@ -1,30 +1,107 @@
-"""Training and running the `attention` model. Importing this imports torch."""
+"""The network of the `attention` model, and its training. Importing this imports torch."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from predictors.contexts import features
-from predictors.contexts.attention import AttentionSettings
-from predictors.contexts.attention_head import Batch, Head, plain_inputs
-from predictors.contexts.clues import clue_words
+from predictors.contexts.attention import AttentionSettings, Masked, clue_words, masked
 from predictors.contexts.interface import Assessment, Context, Rated, feature_rows
-from predictors.contexts.masking import Masked, masked
-from predictors.encoders import backbones, regression
-from predictors.encoders.reader import Reader, frozen_reader
 from predictors.errors import InputError
-from predictors.learning.folders import write_json
-from predictors.learning.progress import Progress
-from predictors.learning.settings import make_settings
+from predictors.files import write_json
+from predictors.ml import Progress, backbones
+from predictors.ml import reader as regression
+from predictors.ml.reader import Reader, frozen_reader
+from predictors.ml.settings import make_settings
 
+_HIDDEN = 256
+_DROPOUT = 0.1
+_MOST_DEVIATIONS = 4
+# Of the ridge regression, on inputs whose states have a mean square length of 1.
+_PENALTY = 1.0
+_LEXICAL_WEIGHT = 0.3
 _FILE = "settings.json"
 # A frozen encoder's states are computed once for all epochs, if they fit in about a gigabyte.
 _MOST_KEPT_VALUES = 250_000_000
+
+
+class Batch(NamedTuple):
+    """`in_context` is false for padding, special pieces and the mask."""
+
+    states: Tensor
+    target: Tensor
+    in_context: Tensor
+    lexical: Tensor
+
+
+class Head(nn.Module):
+    """Multiplicative attention and a regression block, averaged with a ridge regression."""
+
+    centre: Tensor
+    spread: Tensor
+    ridge: Tensor
+    mean_score: Tensor
+
+    def __init__(self, width: int, features: int, settings: AttentionSettings) -> None:
+        super().__init__()
+        self.settings, self.width = settings, width
+        self.query = nn.Linear(width, width)
+        for weights in self.query.parameters():  # Attention starts out even.
+            nn.init.zeros_(weights)
+        self.regression = nn.Sequential(
+            nn.Dropout(_DROPOUT),
+            nn.Linear(width + features, _HIDDEN),
+            nn.ReLU(),
+            nn.Dropout(_DROPOUT),
+            nn.Linear(_HIDDEN, 1),
+        )
+        self.register_buffer("centre", torch.zeros(width + features))
+        self.register_buffer("spread", torch.ones(width + features))
+        self.register_buffer("ridge", torch.zeros(width + features))
+        self.register_buffer("mean_score", torch.zeros(()))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Return the regression block's scores, and the attention on each piece."""
+        likeness = torch.zeros_like(batch.states[..., 0])
+        if self.settings.attention:
+            query = self.query(batch.target) / self.width**0.5
+            likeness = torch.einsum("bpd,bd->bp", batch.states, query)
+        weights = likeness.masked_fill(~batch.in_context, -1e4).softmax(dim=1) * batch.in_context
+        context = torch.einsum("bp,bpd->bd", weights, batch.states)
+        inputs = self._standard(torch.cat([context, batch.lexical], dim=1))
+        return self.regression(inputs / 4)[:, 0] / 4 + self.mean_score, weights
+
+    def blended(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        scores, weights = self(batch)
+        linear = self._standard(plain_inputs(batch)) @ self.ridge + self.mean_score
+        return torch.lerp(scores, linear, self.settings.ridge_share), weights
+
+    def fit_scales(self, inputs: Tensor, scores: Tensor) -> None:
+        """Learn to standardise inputs, from the `plain_inputs` of the training data."""
+        self.centre, self.mean_score = inputs.mean(dim=0), scores.mean()
+        self.spread = inputs.std(dim=0, correction=0).clamp(min=0.05)
+
+    def fit_ridge(self, inputs: Tensor, scores: Tensor) -> None:
+        priors = torch.full_like(self.ridge, 1 / self.width)
+        priors[self.width :] = _LEXICAL_WEIGHT / max(len(priors) - self.width, 1)
+        design = self._standard(inputs)
+        curvature = design.T @ design + torch.diag(_PENALTY / priors)
+        self.ridge = torch.linalg.solve(curvature, design.T @ (scores - self.mean_score))
+
+    def _standard(self, inputs: Tensor) -> Tensor:
+        return ((inputs - self.centre) / self.spread).clamp(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+
+
+def plain_inputs(batch: Batch) -> Tensor:
+    """Return the context's mean state, and the lexical features."""
+    weights = batch.in_context / batch.in_context.sum(dim=1, keepdim=True).clamp(min=1)
+    return torch.cat([torch.einsum("bp,bpd->bd", weights, batch.states), batch.lexical], dim=1)
 
 
 class AttentionModel:
@@ -52,7 +129,7 @@ class AttentionModel:
         if not settings.tuned_layers:
             inputs.keep_states()
         head.fit_scales(inputs.plain(), wanted)
-        regression.train(
+        regression.train_head(
             reader,
             head,
             lambda batch: head(inputs.batch(batch))[0],
@@ -126,7 +203,7 @@ class _Inputs:
 
     @torch.no_grad()
     def plain(self) -> Tensor:
-        batches = list(self.reader.batches(self.lengths))
+        batches = self.reader.batches(self.lengths)
         rows = torch.cat([plain_inputs(self.batch(batch)) for batch in batches])
         return rows[np.argsort(np.concatenate(batches)).tolist()]
 

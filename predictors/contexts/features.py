@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from predictors.contexts import neighbours
+from predictors.lexicon import valence, word_zipf
 from predictors.lexicon.gloss_corpus import gloss_corpus, stem
-from predictors.lexicon.sentiment import valence
-from predictors.lexicon.word_features import word_feature_names, word_row, word_zipf
-from predictors.text.document import Document, Span, Token
+from predictors.lexicon.word_features import word_feature_names, word_row
+from predictors.text import Document, Span, Token
 
 Features = Iterator[tuple[str, float]]
 

@@ -16,10 +16,9 @@ from predictors.contexts.interface import (
     Rated,
     feature_rows,
 )
-from predictors.learning.forest import Forest, export_tree
-from predictors.learning.progress import Progress
-from predictors.learning.settings import require
-from predictors.learning.tasks import Kind
+from predictors.ml import Kind, Progress
+from predictors.ml.settings import require_positive
+from predictors.ml.trees import Forest, export_tree
 
 _FILE = "trees.json"
 
@@ -33,8 +32,7 @@ class ForestSettings:
     sample: int = 10_000
 
     def __post_init__(self) -> None:
-        for name in ("trees", "leaf", "sample"):
-            require(getattr(self, name) > 0, f"{name} must be above 0")
+        require_positive(self, "trees", "leaf", "sample")
 
 
 @dataclass(frozen=True)
@@ -79,4 +77,4 @@ def _train(examples: Sequence[Rated], settings: ForestSettings, progress: Progre
     )
 
 
-KIND = Kind(ForestSettings, _train, lambda folder: ForestModel(Forest.read(folder / _FILE)))
+KIND = Kind.of(ForestSettings, _train, lambda folder: ForestModel(Forest.read(folder / _FILE)))

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from predictors.lexicon import frequency, network
+from predictors import wordnet
+from predictors.lexicon import frequency
 from predictors.lexicon.gloss_corpus import gloss_corpus, stem, stems
-from predictors.lexicon.wordnet import FILE_SUFFIXES
-from predictors.text.document import Span
+from predictors.text import Span
+from predictors.wordnet import FILE_SUFFIXES, meanings
 
 SIMILAR_TIERS = ("synonyms", "related", "defining", "defining_related")
 COLLOCATE_BINS = ((0, 10), (10, 20), (20, 50), (50, 100), (100, 200))
@@ -21,7 +22,7 @@ def lemma_of(target: Span) -> str:
 
 
 def repeats(target: Span) -> list[int]:
-    """The positions of the target, and of its other uses in the passage."""
+    """Return the positions of the target, and of its other uses in the passage."""
     tokens, size = target.document.tokens, target.end - target.start
     forms = [{stem(token.text), stem(token.lemma)} for token in tokens]
     wanted = forms[target.start : target.end]
@@ -36,12 +37,12 @@ def repeats(target: Span) -> list[int]:
 
 
 def kindred(target: Span) -> list[int]:
-    """The positions of the content words that WordNet ties to the target, the closest first."""
+    """Find the positions of content words that WordNet ties to the target, closest first."""
     return _positions(target, similar(lemma_of(target))[:-1])
 
 
 def loosely_tied(target: Span) -> list[int]:
-    """The same for its best collocates, and the words that define its neighbours."""
+    """Find the positions of the target's best collocates and its neighbours' defining words."""
     lemma = lemma_of(target)
     return _positions(target, [*collocates(lemma)[:3], similar(lemma)[-1]])
 
@@ -59,12 +60,9 @@ def _positions(target: Span, tiers: Sequence[frozenset[str]]) -> list[int]:
 
 @lru_cache(maxsize=1 << 12)
 def similar(lemma: str) -> tuple[frozenset[str], ...]:
-    """One set for each of `SIMILAR_TIERS`, with no word in two."""
-    senses = (
-        sense for pos in FILE_SUFFIXES for sense in network.senses_of(lemma, pos)[:_MOST_SENSES]
-    )
-    own = [network.synset(network.synset_id(sense)) for sense in senses]
-    related = [network.synset(each) for synset in own for each in synset.related[:_MOST_RELATED]]
+    """Return the stems similar to a lemma, as a set for each of `SIMILAR_TIERS`, none twice."""
+    own = [each for pos in FILE_SUFFIXES for each in meanings(lemma, pos)[:_MOST_SENSES]]
+    related = [wordnet.synset(each) for synset in own for each in synset.related[:_MOST_RELATED]]
     texts = [
         *(" ".join(word for each in group for word in each.words) for group in (own, related)),
         *(" ".join(each.definition for each in group) for group in (own, related)),
@@ -79,7 +77,7 @@ def similar(lemma: str) -> tuple[frozenset[str], ...]:
 
 @lru_cache(maxsize=1 << 12)
 def collocates(lemma: str) -> tuple[frozenset[str], ...]:
-    """One set for each of `COLLOCATE_BINS`."""
+    """Return the stems that occur with a lemma, as a set for each of `COLLOCATE_BINS`."""
     ranked = gloss_corpus().collocates(stem(lemma.rpartition(" ")[2]), COLLOCATE_BINS[-1][1])
     return tuple(frozenset(ranked[low:high]) for low, high in COLLOCATE_BINS)
 

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from predictors.corpora.places import find
-from predictors.corpora.tabs import tab_rows, unquoted
+from predictors.corpora.tabs import find, tab_rows, unquoted
 from predictors.errors import InputError
 from predictors.lexicon.tables import HEADER_WITHIN, heading, number_in
 
@@ -27,7 +26,7 @@ class Line(NamedTuple):
 
 
 def read_part(folder: Path, part: str, split: str) -> list[Line]:
-    """Only the training files must be there, and only they and the trial files need scores."""
+    """Read one file of CompLex. Only training files must exist; test files need no scores."""
     name = f"lcp_{PARTS[part]}_{split}.tsv"
     if (path := find(folder, name)) is not None:
         return read_lines(path, scored=split != "test")

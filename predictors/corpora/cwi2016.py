@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from predictors.corpora.places import find
-from predictors.corpora.tabs import tab_rows, unquoted
+from predictors.corpora.tabs import find, tab_rows, unquoted
 from predictors.errors import InputError
 
 TRAIN, TEST = "cwi_training.txt", "cwi_testing_annotated.txt"

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from predictors.corpora.layouts.files import read_rows
-from predictors.corpora.layouts.naming import REQUIRED, UNIDENTIFIED, with_our_names
-from predictors.corpora.layouts.rows import problem
+from predictors.corpora.layouts.rows import REQUIRED, UNIDENTIFIED, problem, with_our_names
 from predictors.errors import InputError
-from predictors.text.document import Document
+from predictors.text import Document
 
 IGNORED = -100
 CEFR_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
@@ -105,7 +104,7 @@ def read_records(
     *,
     splits: Sequence[str] = DEFAULT_SPLITS,
 ) -> Iterator[Record]:
-    """The records of JSON Lines, the two-line form, Parquet, or `splits` of a bundle.
+    """Read the records of JSON Lines, the two-line form, Parquet, or `splits` of a bundle.
 
     `fields` has the file's name for any of our fields. An InputError names the file, the line and
     what is wrong with it.

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from predictors.errors import InputError
-from predictors.lexicon.inflection import base_forms
 from predictors.lexicon.tables import Row, heading, number_in, read_columns, tables_in
-from predictors.lexicon.wordnet import FILE_SUFFIXES
 from predictors.text import normalise, read_text
+from predictors.wordnet import FILE_SUFFIXES, base_forms
 
 LONGEST_PASSAGE = 5000
 
@@ -32,7 +31,7 @@ class Passage(NamedTuple):
 
 
 def read_passages(place: Path) -> list[Passage]:
-    """From a file, or from the one file of passages in a folder."""
+    """Read rated passages from a file, or from the one such file in a folder."""
     path = _only_file(place) if place.is_dir() else place
     passages = []
     for number, cells in _rows(path):

@@ -42,7 +42,7 @@ def read_instances(path: Path) -> list[Instance]:
 
 
 def read_gold(path: Path) -> dict[str, frozenset[str]]:
-    """For each instance, the sense keys that are right."""
+    """Read the right sense keys of each instance, by its id."""
     gold = {}
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         match line.split():

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Flags, Floats
-from predictors.corpora.dlu import IGNORED, Record
-from predictors.evaluation import bootstrap, curves
-from predictors.evaluation.metrics import measure
+from predictors.corpora import IGNORED, Record
+from predictors.evaluation import significance
 from predictors.evaluation.promotion import labels_and_learners, scores_as_shown
 from predictors.evaluation.report import chosen_threshold
 from predictors.lookup import LookupModel
+from predictors.ml import metrics
+from predictors.ml.metrics import measure
 
 # A smaller group could give its members away.
 FEWEST_LEARNERS = 5
@@ -37,7 +38,7 @@ def merge_small(groups: Sequence[str], learners: Sequence[str]) -> list[str]:
 
 
 def figures(clicked: Flags, scores: Floats, threshold: float | None) -> dict[str, Any]:
-    """`measure`, with the predicted and observed rates, and without what would be noise."""
+    """Return `measure` with the predicted and observed rates, less what would be noise."""
     measured = measure(clicked, scores, threshold)
     if min(clicked.sum(), (~clicked).sum()) < FEWEST_OF_A_LABEL:
         measured |= dict.fromkeys(("auc", "f1", "f2", "adaptive_f2", "calibration_error"))
@@ -47,7 +48,7 @@ def figures(clicked: Flags, scores: Floats, threshold: float | None) -> dict[str
 def break_down(
     model: LookupModel, records: Sequence[Record], history: Sequence[Record]
 ) -> dict[str, Any]:
-    """Overall, by level and by first language, with curves. Check for a `shortage` first."""
+    """Measure a model overall, by level and by first language. Check for a `shortage` first."""
     labelled = [each for each in records if each.labels.count(IGNORED) < len(each.labels)]
     _, [scores] = scores_as_shown([model], records, history)
     clicked, learners = labels_and_learners(labelled)
@@ -75,26 +76,29 @@ def break_down(
 def paired_comparison(
     first: LookupModel, second: LookupModel, records: Sequence[Record], history: Sequence[Record]
 ) -> dict[str, Any]:
-    """The first's gain in AUC, tested by resampling learners. Check for a `shortage` first."""
+    """Test the first model's gain in AUC by resampling learners. Check `shortage` first."""
     clicked, learners = labels_and_learners(records)
     _, (ours, theirs) = scores_as_shown([first, second], records, history)
-    gains = bootstrap.resample_learners(clicked, ours, theirs, learners).auc
+    gains = significance.resample_learners(clicked, ours, theirs, learners).auc
     counts = {"learners": int(learners.max()) + 1}
     sides: list[dict[str, Any]] = [
         {"overall": counts | figures(clicked, scores, chosen_threshold(model))}
         | _curves(clicked, scores)
         for model, scores in ((first, ours), (second, theirs))
     ]
-    low, high = bootstrap.interval(gains)
+    low, high = significance.interval(gains)
     return {
         "readings": len(records),
         "sides": sides,
         "gain": sides[0]["overall"]["auc"] - sides[1]["overall"]["auc"],
         "interval": [low, high],
-        "p": bootstrap.p_value(gains),
+        "p": significance.p_value(gains),
         "significant": low > 0 or high < 0,
     }
 
 
 def _curves(clicked: Flags, scores: Floats) -> dict[str, Any]:
-    return {"roc": curves.roc(clicked, scores), "calibration": curves.calibration(clicked, scores)}
+    return {
+        "roc": metrics.roc(clicked, scores),
+        "calibration": metrics.calibration(clicked, scores),
+    }

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Flags, Floats, Integers
-from predictors.corpora.dlu import IGNORED, Record
-from predictors.evaluation.bootstrap import interval, resample_learners
-from predictors.evaluation.metrics import measure
-from predictors.lookup import LookupModel, score_records
-from predictors.lookup.exposure import estimate_offset, marked
-from predictors.lookup.logistic import logit, sigmoid
-from predictors.lookup.provenance import partition
+from predictors.corpora import IGNORED, Record
+from predictors.evaluation.significance import interval, resample_learners
+from predictors.lookup import LookupModel, partition, score_records
+from predictors.lookup.examples import estimate_offset, marked
+from predictors.ml import logit, sigmoid
+from predictors.ml.metrics import measure
 
 MIN_POSITIVES = 50
 MIN_LEARNERS = 8
@@ -58,7 +57,7 @@ def judge(
 
 
 def labels_and_learners(records: Sequence[Record]) -> tuple[Flags, Integers]:
-    """For each labelled token, whether it was looked up, and its learner's number from 0."""
+    """Return whether each labelled token was looked up, and its learner's number from 0."""
     labels = np.array([label for record in records for label in record.labels], dtype=np.int8)
     labelled = labels != IGNORED
     owners = np.array([record.user_id for record in records for _ in record.labels], dtype=str)
@@ -80,7 +79,7 @@ def shortage(positives: int, negatives: int, learners: int) -> str | None:
 def scores_as_shown(
     models: Sequence[LookupModel], held_back: Sequence[Record], history: Sequence[Record]
 ) -> tuple[float, list[Floats]]:
-    """Labelled tokens' scores with one highlight offset, so no model gains from causing clicks."""
+    """Score labelled tokens with one highlight offset, so no model gains by causing clicks."""
     labels = np.array([label for record in held_back for label in record.labels], dtype=np.int8)
     labelled = labels != IGNORED
     logits = [

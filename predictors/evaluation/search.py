@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record
 from predictors.errors import InputError
 from predictors.evaluation import workspace
-from predictors.evaluation.bands import labelled_tokens
-from predictors.evaluation.metrics import Ranking
-from predictors.evaluation.recipes import Recipe, require_research_extra, tagged
-from predictors.evaluation.spaces import Range, Space
+from predictors.evaluation.recipes import Range, Recipe, Space, require_research_extra
 from predictors.evaluation.subsets import require_both_classes
-from predictors.learning.progress import Progress
-from predictors.lookup import score_records
-from predictors.lookup.provenance import partition
+from predictors.files import fingerprint, write_json
+from predictors.lookup import partition, score_records
+from predictors.lookup.examples import tagged
+from predictors.lookup.model import labelled_tokens
+from predictors.ml import Progress
+from predictors.ml.metrics import Ranking
 
 TRIALS = 20
 BEST = "best"
@@ -35,7 +35,7 @@ class Trial(NamedTuple):
     auc: float | None
 
 
-def search(
+def search_settings(
     recipe: Recipe,
     space: Space,
     train: Sequence[Record],
@@ -63,7 +63,7 @@ def search(
             progress("Training diverged" if auc is None else f"Dev AUC {100 * auc:.2f}")
             done.append(Trial(settings, auc))
             log = {"search": identity, "trials": [trial._asdict() for trial in done]}
-            workspace.write_json(folder / _LOG, log)
+            write_json(folder / _LOG, log)
             _settle(folder, scratch)
     if all(trial.auc is None for trial in done):
         raise InputError("Training diverged in every trial. Lower the learning rate's range.")
@@ -142,7 +142,7 @@ def _resume(folder: Path, identity: dict[str, Any]) -> list[Trial]:
 
 def _scratch(folder: Path, identity: dict[str, Any], number: int, settings: object) -> Path:
     """Named for all that the trial depends on, so that it takes up no other's checkpoint."""
-    return folder / f"trial-{number + 1}-{workspace.fingerprint([identity, settings])}"
+    return folder / f"trial-{number + 1}-{fingerprint([identity, settings])}"
 
 
 def _settle(folder: Path, scratch: Path) -> None:

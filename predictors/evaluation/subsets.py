@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record
 from predictors.errors import InputError
-from predictors.lookup.readings import earlier_readings
+from predictors.lookup.examples import earlier_readings
 
 STAGES = ("first", "later")
 
@@ -20,7 +20,7 @@ def require_both_classes(records: Sequence[Record], source: object) -> None:
 
 
 def require_unseen(records: Sequence[Record], source: object, train: Sequence[Record]) -> None:
-    """Learners and texts may recur across sets, but a whole reading may not."""
+    """Refuse a set that shares a whole reading with `train`. Learners and texts may recur."""
     trained = {(each.user_id, each.doc_id, each.tokens, each.labels) for each in train}
     if seen := [r for r in records if (r.user_id, r.doc_id, r.tokens, r.labels) in trained]:
         raise InputError(
@@ -31,18 +31,18 @@ def require_unseen(records: Sequence[Record], source: object, train: Sequence[Re
 
 
 def stages(records: Sequence[Record], history: Sequence[Record] = ()) -> list[str]:
-    """A reading is "first" if neither sequence has an earlier one by its learner."""
+    """Label each reading "first", or "later" if its learner has an earlier one anywhere."""
     earlier = earlier_readings([*records, *history], most=1)[: len(records)]
     return ["later" if before else "first" for before in earlier]
 
 
 def one_user_per_document(records: Sequence[Record]) -> list[int]:
-    """Where one reading of each document is, drawn at random as in the paper's appendix K."""
+    """Draw the position of one reading of each document, as in the paper's appendix K."""
     return sorted({records[at].doc_id: at for at in _shuffled(records)}.values())
 
 
 def sample(records: Sequence[Record], most: int | None) -> list[int]:
-    """Where `most` random readings are, or all. A smaller sample lies within a larger one."""
+    """Draw the positions of `most` readings, or all. Smaller samples lie within larger."""
     return sorted(_shuffled(records)[:most])
 
 

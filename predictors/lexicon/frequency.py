@@ -18,7 +18,7 @@ _ROMANCE_ENDINGS = ("", "a", "e", "o", "ar", "er")
 
 
 def zipf(text: str) -> float:
-    """Of an English word, or of a phrase as estimated from its words."""
+    """Return the Zipf frequency of an English word, or a phrase's estimated from its words."""
     if text.isascii() and text.isalpha():  # Nothing to split, which is the slow part.
         return round(_from_share(_english_shares().get(text.lower(), 0.0)), 2)
     import wordfreq
@@ -27,18 +27,18 @@ def zipf(text: str) -> float:
 
 
 def listed_zipf(*words: str) -> float:
-    """Of some lower-case English words taken together, each exactly as it is spelt."""
+    """Return the joint Zipf frequency of lower-case English words, each exactly as spelt."""
     shares = _english_shares()
     return _from_share(sum([shares[word] for word in words if word in shares]))
 
 
 def foreign_zipf(word: str, languages: tuple[str, ...]) -> float:
-    """The mean for the same spelling in these languages: a loan, a cognate or a famous word."""
+    """Return a spelling's mean frequency in these languages, as a loan, cognate or name."""
     return _mean_by_spelling(languages).get(word, 0.0)
 
 
 def stem_zipf(word: str, languages: tuple[str, ...]) -> float:
-    """The mean for these languages' words that start like this one, whatever their spelling."""
+    """Return the mean frequency of words that start like this one in these languages."""
     stem, table = _plain_spelling(word), _mean_by_stem(languages)
     if len(stem) >= _STEM_LENGTH:
         return table.get(stem[:_STEM_LENGTH], 0.0)
@@ -46,7 +46,7 @@ def stem_zipf(word: str, languages: tuple[str, ...]) -> float:
 
 
 def common_words(language: str) -> dict[str, float]:
-    """The words in Latin letters on a language's list, with their Zipf values."""
+    """Return the words in Latin letters on a language's list, with their Zipf values."""
     import wordfreq
 
     # English words are too rare in Chinese and Japanese to reach the short lists.

@@ -8,8 +8,8 @@ from itertools import count
 
 import numpy as np
 
+from predictors import wordnet
 from predictors.arrays import Integers
-from predictors.lexicon import wordnet
 
 _WORD = re.compile("[a-z]+")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|ly|[sey])$")
@@ -20,7 +20,7 @@ _MOST_GLOSSES = 500
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """Crude, but the same for most of a word's forms."""
+    """Strip a word's ending. It is crude, but gives the same for most of a word's forms."""
     return _ENDING.sub("", word.lower())
 
 
@@ -42,7 +42,7 @@ class GlossCorpus:
         self._breaks = self._find("\n")
 
     def count(self, gram: Sequence[str | None]) -> int:
-        """How often up to five stems occur in a row. None is a blank that any word fills."""
+        """Count a run of up to five stems. None is a blank that any word fills."""
         fixed = [(at, word) for at, word in enumerate(gram) if word is not None]
         at, rarest = min(fixed, key=lambda each: len(self._find(each[1])))
         starts = self._find(rarest) - at
@@ -51,7 +51,7 @@ class GlossCorpus:
         return len(starts)
 
     def collocates(self, word: str, most: int) -> list[str]:
-        """The stems that share a gloss with this one more often than by chance, strongest first."""
+        """List stems that share a gloss with this one more than by chance, strongest first."""
         after = np.unique(np.searchsorted(self._breaks, self._find(word)))[:_MOST_GLOSSES]
         if not len(after):
             return []
@@ -70,7 +70,7 @@ class GlossCorpus:
 
 @cache
 def gloss_corpus() -> GlossCorpus:
-    """Each gloss follows the first word that it defines."""
+    """Load the corpus, in which each gloss follows the first word that it defines."""
     files = (wordnet.lines(f"data.{suffix}") for suffix in wordnet.FILE_SUFFIXES.values())
     parts = (line.partition("|") for lines in files for line in lines)
     return GlossCorpus([f"{head.split(maxsplit=5)[4]};{gloss}" for head, _, gloss in parts])

@@ -18,7 +18,7 @@ _SHARE = re.compile(r"([0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?)\s*(%?)")
 
 
 def read_known_shares(place: Path) -> dict[str, float]:
-    """By lower-case word. `place` is the table, or a folder in which it has any name."""
+    """Read the share who knew each lower-case word, from the table or a folder that has it."""
     if not place.exists():
         raise InputError(f"There is no folder {place}. {WHERE_TO_GET}")
     found, problems = {}, []

@@ -26,13 +26,13 @@ class Ratings(NamedTuple):
     words: Mapping[str, Floats]
 
     def of(self, *spellings: str) -> Floats:
-        """Of the first spelling that is listed. NaN stands for no rating."""
+        """Return the ratings of the first spelling that is listed. NaN stands for none."""
         found = (self.words[each] for each in map(str.lower, spellings) if each in self.words)
         return next(found, np.full(len(self.columns), np.nan))
 
 
 def all_ratings(folder: Path | None) -> dict[str, Ratings]:
-    """Of each source that has a table in the folder, under any name."""
+    """Read the ratings of each source that has a table in the folder, under any name."""
     if folder is None:
         return {}
     if not folder.is_dir():

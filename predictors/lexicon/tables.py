@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from predictors.errors import InputError
-from predictors.text.files import read_text
+from predictors.text import read_text
 
 SUFFIXES = {".csv", ".tab", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ""}
 # Titles and notes may come first.

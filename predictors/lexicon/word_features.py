@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from predictors import wordnet
 from predictors.arrays import Floats
-from predictors.lexicon import frequency, morphology, taxonomy, wordnet
-from predictors.text.document import Document
-from predictors.text.forms import plain_form
+from predictors.lexicon import frequency, morphology
+from predictors.text import Document, plain_form
+from predictors.wordnet import database, taxonomy
 
 # Stored with every model that reads them. Raise it when a feature or a look-up prior changes.
 FEATURES_VERSION = 1
@@ -36,7 +37,7 @@ def word_feature_names() -> list[str]:
 
 
 def sure_names(document: Document) -> list[bool]:
-    """Tokens that are surely names. A tagger also takes some hard words for names."""
+    """Flag the tokens that are surely names. A tagger also takes some hard words for names."""
     names, sentence = [], -1
     for token in document.tokens:
         capitalised = token.is_name and token.text[:1].isupper()
@@ -112,7 +113,7 @@ def _shape(word: str, lemma: str) -> dict[str, float]:
 
 def _meanings(lemma: str, pos: str) -> dict[str, float]:
     by_tag = wordnet.usage().get(lemma, {})
-    here = by_tag.get(pos, wordnet.Usage(0, 0))
+    here = by_tag.get(pos, database.Usage(0, 0))
     uses = sum(usage.uses for usage in by_tag.values())
     place = taxonomy.first_sense(lemma, pos)
     commonest_synonym = max(map(frequency.listed_zipf, (lemma, *place.synonyms)))

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 
-from predictors.lexicon import wordnet
+from predictors import wordnet
 from predictors.lexicon.frequency import listed_zipf
-from predictors.lexicon.inflection import base_forms
+from predictors.wordnet import base_forms
 
 
 class Form(StrEnum):
@@ -33,7 +33,7 @@ _MOST_RARER_COMPARED = 2.0
 
 
 def form_of(word: str, lemma: str, pos: str) -> Form:
-    """Both are in lower case."""
+    """Tell which form of its lemma a word is. Both are in lower case."""
     if word == lemma:
         return Form.BASE
     if pos == "NOUN":
@@ -50,7 +50,7 @@ def is_own_past(verb: str) -> bool:
 
 
 def inflect(lemma: str, pos: str, form: Form) -> str | None:
-    """None unless the form is regular and in real use. So a past is always a participle too."""
+    """Inflect a lemma, if that form is regular and in real use. A past is a participle too."""
     if form is Form.BASE:
         return lemma
     listed = [each for each in _listed(pos).get(lemma, ()) if form_of(each, lemma, pos) is form]

@@ -4,16 +4,11 @@ Importing this is cheap: word lists, scikit-learn and torch load when a model fi
 """
 
 from predictors.errors import EncoderUnavailable
-from predictors.lookup.model import DEFAULT_FOLDER, KINDS, LookupModel, load_model
-from predictors.lookup.scoring import score_records
-from predictors.lookup.training import train_model
+from predictors.lookup.model import DEFAULT_FOLDER, KINDS, LookupModel, load_model, score_records
+from predictors.lookup.provenance import Provenance, parent_folder, partition
+from predictors.lookup.training import check_options, train_model
 
 __all__ = [
-    "DEFAULT_FOLDER",
-    "KINDS",
-    "EncoderUnavailable",
-    "LookupModel",
-    "load_model",
-    "score_records",
-    "train_model",
-]
+    "DEFAULT_FOLDER", "KINDS", "EncoderUnavailable", "LookupModel", "Provenance", "check_options",
+    "load_model", "parent_folder", "partition", "score_records", "train_model",
+]  # fmt: skip

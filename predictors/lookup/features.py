@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from predictors.arrays import Floats, Integers
-from predictors.lexicon.word_features import sure_names, word_feature_names, word_row, word_zipf
-from predictors.text.document import Document, Token
-from predictors.text.forms import is_opaque
+from predictors.lexicon import word_zipf
+from predictors.lexicon.word_features import sure_names, word_feature_names, word_row
+from predictors.text import Document, Token
+from predictors.text.tokeniser import is_opaque
 
 # Stated priors, in logits, for tokens that training data seldom labels. They are rare without being
 # hard, and a learner who passes over them must not look the stronger for it.
@@ -58,7 +59,7 @@ def zipf_values(documents: Sequence[Document]) -> Floats:
 
 
 def prior_logits(documents: Sequence[Document]) -> Floats:
-    """A fixed part of each token's logit, which a model corrects where it has the data."""
+    """Return the fixed part of each token's logit, which a model corrects where it has data."""
     priors = [
         NAME_PRIOR * name if _is_word(token) else NO_WORD_PRIOR
         for document in documents

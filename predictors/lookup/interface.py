@@ -1,20 +1,25 @@
-"""What a kind of model provides. Everything else, from the personal step to storage, is shared."""
+"""What a kind of look-up model provides. The rest, from the personal step to storage, is shared.
+
+Its `Kind` has a `prepare` that returns a `Trainer`, and a `read` that returns a scorer.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from predictors.arrays import Floats
-from predictors.learning.progress import Progress
-from predictors.learning.settings import NoSettings
-from predictors.lookup.cohorts import Cohort, Cohorts
+from predictors.learner import Cohort, Cohorts
 from predictors.lookup.examples import Examples
-from predictors.text.document import Document
+from predictors.ml import Kind
+from predictors.ml.kinds import Options
+from predictors.text import Document
+
+__all__ = ["CohortScorer", "Fit", "Kind", "Options", "Reporting", "Scorer", "Trainer"]
 
 
 class Scorer(Protocol):
     def logits(self, documents: Sequence[Document]) -> Floats:
-        """A difficulty logit for each token, the documents laid end to end."""
+        """Return a difficulty logit for each token, the documents laid end to end."""
 
     def write(self, folder: Path) -> None:
         """Add its weights to a folder, as files with no subfolder."""
@@ -28,7 +33,7 @@ class CohortScorer(Protocol):
     def cohorts(self) -> Cohorts: ...
 
     def logits(self, documents: Sequence[Document], cohorts: Sequence[Cohort]) -> Floats:
-        """Each document as its cohort finds it. The same object may come for several cohorts."""
+        """Score each document for its cohort. The same object may come for several cohorts."""
 
     def write(self, folder: Path) -> None: ...
 
@@ -36,7 +41,7 @@ class CohortScorer(Protocol):
 @runtime_checkable
 class Reporting(Protocol):
     def report(self) -> Mapping[str, int]:
-        """Counts of what has happened in scoring so far, which belong beside its results."""
+        """Count what has happened in scoring so far, to be shown beside the results."""
 
 
 class Fit(NamedTuple):
@@ -51,31 +56,6 @@ class Fit(NamedTuple):
     parameters: dict[str, Any]
 
 
-class Options(NamedTuple):
-    """`settings` is an instance of the kind's class. `checkpoints` is a folder to resume from."""
-
-    settings: Any
-    progress: Progress
-    encoder: str | None = None
-    norms: Path | None = None
-    init_from: Path | None = None
-    checkpoints: Path | None = None
-
-
 # Takes the examples and, for each, a fixed offset: the logit due to a highlight and, for a
 # personal kind, to its learner.
 Trainer = Callable[[Examples, Floats], Fit]
-
-
-class Kind(NamedTuple):
-    """`prepare` fetches what training needs, so that it fails before the long work starts.
-
-    `inputs` names those of encoder, norms and init_from that it takes. A kind that is not
-    `personal` is trained as in the DLU paper: on every labelled token, with no personal step.
-    """
-
-    prepare: Callable[[Options], Trainer]
-    read: Callable[[Path], Scorer | CohortScorer]
-    personal: bool = True
-    settings: type = NoSettings
-    inputs: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
-"""A trained model of any kind: its scorer, its personal step and its threshold."""
+"""A trained model of any kind, and its scores on records as the site would have given them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from predictors.errors import InputError
-from predictors.learning import folders
-from predictors.lookup import contextual, ensemble, frequency, prompted, transformer, words
-from predictors.lookup.cohorts import Cohort, Cohorts
-from predictors.lookup.examples import per_document
+from predictors.arrays import Flags, Floats
+from predictors.corpora import IGNORED, Record
+from predictors.files import write_json
+from predictors.learner import Cohort, Cohorts, PersonalStep, lemma_keys
+from predictors.lookup.examples import (
+    cohorts_of,
+    distinct_texts,
+    earlier_readings,
+    learner_of,
+    observe,
+    per_document,
+)
 from predictors.lookup.interface import CohortScorer, Reporting, Scorer
-from predictors.lookup.personal import PersonalStep
+from predictors.lookup.kinds import contextual, ensemble, frequency, prompted, transformer, words
 from predictors.lookup.provenance import Provenance
-from predictors.text.document import Document
+from predictors.ml import Task, folders
+from predictors.ml.metrics import measure
+from predictors.text import Document
 
 KINDS = {
     "words": words.KIND,
@@ -30,7 +39,9 @@ KINDS = {
 
 DEFAULT_FOLDER = Path(__file__).parent / "shipped" / "default"
 _SHIPPED = {"default": DEFAULT_FOLDER, "frequency": DEFAULT_FOLDER.with_name("frequency")}
+_TASK: Task["LookupModel"] = Task("lookup", KINDS, _SHIPPED)
 _PERSONAL_FILE = "personal.json"
+BANDS = ("A", "B", "C", "unk")
 
 
 @dataclass
@@ -51,7 +62,7 @@ class LookupModel:
     def logits(
         self, documents: Sequence[Document], cohorts: Sequence[Cohort] | None = None
     ) -> list[NDArray[np.float32]]:
-        """For each document and its cohort, each token's difficulty before the personal step."""
+        """Return each token's difficulty before the personal step, for each document's cohort."""
         if not documents:
             return []
         if isinstance(self.scorer, CohortScorer):
@@ -70,37 +81,81 @@ class LookupModel:
     def _write_weights(self, folder: Path) -> None:
         self.scorer.write(folder)
         self.fitted_on.write(folder)
-        folders.write_json(folder / _PERSONAL_FILE, self.personal.to_json())
+        write_json(folder / _PERSONAL_FILE, self.personal.to_json())
 
 
 def load_model(name_or_folder: str | Path) -> LookupModel:
     """Load "default", "frequency" or a folder. A Path is always a folder."""
-    folder = Path(name_or_folder)
-    if isinstance(name_or_folder, str):
-        folder = _SHIPPED.get(name_or_folder, folder)
-    if not folder.is_dir():
-        raise InputError(
-            f"There is no model at {folder}. Name `default`, `frequency`, or a folder that "
-            "`python -m predictors train` wrote."
-        )
-    try:
-        return _read(folder)
-    except InputError:
-        raise
-    except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{folder} is corrupt ({error!r}). {folders.RESTORE}") from error
+    with _TASK.opened(name_or_folder) as (folder, metadata, kind):
+        name, threshold = metadata.pop("kind"), metadata.pop("threshold")
+        if not 0 < threshold < 1:
+            raise ValueError("the threshold is not a probability")
+        personal = PersonalStep.from_json(json.loads((folder / _PERSONAL_FILE).read_bytes()))
+        scorer = kind.read(folder)
+        return LookupModel(name, scorer, personal, threshold, metadata, Provenance.read(folder))
 
 
-def _read(folder: Path) -> LookupModel:
-    metadata = folders.read_folder(folder)
-    kind, threshold = metadata.pop("kind"), metadata.pop("threshold")
-    if kind not in KINDS:
-        raise InputError(
-            f"{folder} holds a model of kind {kind!r}, and this release knows {', '.join(KINDS)}. "
-            "Use the release that wrote it."
+def score_records(
+    model: LookupModel, records: Sequence[Record], history: Sequence[Record] = ()
+) -> list[Floats]:
+    """Return each record's probability a token, given its learner's readings of lower `order`."""
+    known = [*records, *history]
+    cohorts = cohorts_of(known, model.cohorts)[: len(records)]
+    earlier = earlier_readings(known) if model.personal.population else [[] for _ in known]
+    needed = sorted(set(range(len(records))).union(*earlier[: len(records)]))
+    documents, texts = distinct_texts([known[index] for index in needed])
+    text_of = dict(zip(needed, texts, strict=True))
+    # Earlier readings are seen through the cohort that the learner is in now.
+    wanted = dict.fromkeys(
+        (text_of[other], cohort)
+        for index, cohort in enumerate(cohorts)
+        for other in (index, *earlier[index])
+    )
+    scored = model.logits([documents[text] for text, _ in wanted], [cohort for _, cohort in wanted])
+    logits = dict(zip(wanted, scored, strict=True))
+    lemmas = [lemma_keys(document) for document in documents]
+
+    def score(index: int) -> Floats:
+        *before, now = (
+            observe(known[other], logits[text_of[other], cohorts[index]], lemmas[text_of[other]])
+            for other in (*earlier[index], index)
         )
-    if not 0 < threshold < 1:
-        raise ValueError("the threshold is not a probability")
-    personal = PersonalStep.from_json(json.loads((folder / _PERSONAL_FILE).read_bytes()))
-    scorer = KINDS[kind].read(folder)
-    return LookupModel(kind, scorer, personal, threshold, metadata, Provenance.read(folder))
+        learner = learner_of(known[index])
+        return model.personal.probabilities(now.logits, now.lemmas, learner, before)
+
+    return [score(index) for index in range(len(records))]
+
+
+def band_of(record: Record) -> str:
+    level = record.cefr_estimated or record.cefr_self
+    return level[0] if level else "unk"
+
+
+def labelled_tokens(records: Sequence[Record], scores: Sequence[Floats]) -> tuple[Flags, Floats]:
+    """Return each labelled token's click and score. Repeats count, as in the paper."""
+    labels = np.array([label for record in records for label in record.labels], dtype=np.int8)
+    labelled = labels != IGNORED
+    return labels[labelled] == 1, np.concatenate([np.empty(0), *scores])[labelled]
+
+
+def measure_groups(
+    records: Sequence[Record],
+    scores: Sequence[Floats],
+    threshold: float | None,
+    groups: Sequence[str],
+    names: Iterable[str],
+) -> dict[str, Any]:
+    """Measure each named group. `groups` has the group of each record."""
+    results = {}
+    for name in names:
+        own = [at for at, group in enumerate(groups) if group == name]
+        tokens = labelled_tokens([records[at] for at in own], [scores[at] for at in own])
+        results[name] = measure(*tokens, threshold)
+    return results
+
+
+def measure_by_band(
+    records: Sequence[Record], scores: Sequence[Floats], threshold: float | None
+) -> dict[str, Any]:
+    bands = measure_groups(records, scores, threshold, [*map(band_of, records)], BANDS)
+    return bands | {"All": measure(*labelled_tokens(records, scores), threshold)}

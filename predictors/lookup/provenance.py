@@ -1,14 +1,14 @@
 """Which readings a model was fitted on, so that it is never judged on them."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from predictors.corpora.dlu import Record
-from predictors.learning import folders
+from predictors.corpora import Record
+from predictors.files import fingerprint
+from predictors.ml import folders
 
 FILE = "fitted_on.json"
 # Two learners may give a text the same labels by chance, but seldom with this many look-ups,
@@ -47,7 +47,7 @@ class Provenance:
         return Provenance(self.digests | other.digests, self.is_complete and other.is_complete)
 
     def includes(self, records: Sequence[Record]) -> list[bool]:
-        """For each record, whether it was fitted on, under its own learner's id or another."""
+        """Tell whether each record was fitted on, under its own learner's id or another."""
         same = [_identity(each) in self.digests for each in records]
         twins = [
             not is_same and not self.digests.isdisjoint(_contents(each))
@@ -82,7 +82,7 @@ def partition(records: Sequence[Record], *models: Provenance) -> Partition:
 
 
 def parent_folder(init_from: str | Path | None, encoder: str | None) -> Path | None:
-    """The trained model, if any, whose weights a training starts from."""
+    """Return the trained model, if any, whose weights a training starts from."""
     start = init_from or encoder
     return Path(start) if start and Path(start, folders.MANIFEST).is_file() else None
 
@@ -91,16 +91,12 @@ def _identity(record: Record) -> str:
     if not record.names_learner:
         return _unidentified(record)
     # The site writes an imported learner's id as SET/ID.
-    return _digest(record.user_id.rpartition("/")[2], record.tokens)
+    return fingerprint([record.user_id.rpartition("/")[2], record.tokens])
 
 
 def _unidentified(record: Record) -> str:
-    return _digest(None, record.tokens, record.labels)
+    return fingerprint([None, record.tokens, record.labels])
 
 
 def _contents(record: Record) -> set[str]:
-    return {_digest(record.tokens, labels) for labels in {record.labels, record.needs}}
-
-
-def _digest(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values, default=int).encode()).hexdigest()[:16]
+    return {fingerprint([record.tokens, labels]) for labels in {record.labels, record.needs}}

@@ -9,21 +9,17 @@ from typing import Any
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.corpora.dlu import Record, as_evidence
+from predictors.corpora import Record, as_evidence
 from predictors.errors import InputError
-from predictors.evaluation.bands import measure_by_band
-from predictors.evaluation.metrics import best_threshold, measure
-from predictors.learning.progress import Progress
-from predictors.learning.settings import make_settings
-from predictors.lookup.examples import Examples, gather
-from predictors.lookup.interface import Options
-from predictors.lookup.logistic import logit, sigmoid
-from predictors.lookup.model import KINDS, LookupModel
-from predictors.lookup.personal import PersonalStep
-from predictors.lookup.personal_fit import fit_personal_step
-from predictors.lookup.pilot import run_pilot
+from predictors.learner import PersonalStep
+from predictors.lookup.examples import Examples, gather_examples
+from predictors.lookup.model import KINDS, LookupModel, measure_by_band, score_records
+from predictors.lookup.personalisation import fit_personal_step, run_pilot
 from predictors.lookup.provenance import Provenance, parent_folder, partition
-from predictors.lookup.scoring import score_records
+from predictors.ml import Progress, logit, sigmoid
+from predictors.ml.kinds import Options
+from predictors.ml.metrics import best_threshold, measure
+from predictors.ml.settings import make_settings
 from predictors.text import ANALYSER_VERSION
 
 
@@ -48,7 +44,7 @@ def train_model(
     train = as_evidence(train)
     progress(f"Training {kind} on {len(train):,} readings")
     is_personal = KINDS[kind].personal
-    examples = gather(train, keep_repeats=not is_personal)
+    examples = gather_examples(train, keep_repeats=not is_personal)
     highlight_offset, offsets = run_pilot(examples)
     fit = trainer(examples, offsets if is_personal else highlight_offset * examples.highlighted)
 

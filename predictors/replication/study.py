@@ -1,16 +1,17 @@
-"""What the replications of the shorter papers share: configs, kept results and the report."""
+"""What the replications share: configs, results kept between runs, the report and its charts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from predictors.corpora.places import in_or_beside
-from predictors.errors import InputError
+from predictors.corpora.tabs import in_or_beside
+from predictors.errors import InputError, located
 from predictors.evaluation import workspace
-from predictors.evaluation.toml_tables import located, read_toml
-from predictors.learning.progress import Progress
-from predictors.learning.settings import make_settings
+from predictors.files import fingerprint, write_json
+from predictors.ml import Progress
+from predictors.ml.settings import make_settings, read_toml
 
 Config = TypeVar("Config")
 
@@ -54,16 +55,16 @@ class Study:
         return self.norms or in_or_beside(folder, "norms")
 
     def kept(self, inputs: object, compute: Callable[[], Any]) -> Any:
-        """A step's result as JSON, computed unless an earlier run had the same inputs."""
-        path = self.out / "work" / f"{workspace.fingerprint(inputs)}.json"
+        """Compute a step's result as JSON, unless an earlier run had the same inputs."""
+        path = self.out / "work" / f"{fingerprint(inputs)}.json"
         if "result" not in (found := workspace.read_json(path)):
             found = {"result": compute()}
-            workspace.write_json(path, found, indent=None)
+            write_json(path, found, indent=None)
         return found["result"]
 
 
 def read_systems(tables: Mapping[str, Any], kinds: Mapping[str, type]) -> dict[str, System]:
-    """Each table has a `kind`, and any of that kind's settings."""
+    """Read systems from tables, each with a `kind` and any of that kind's settings."""
     if not tables:
         raise InputError("There is no system. Add a table such as [systems.NAME].")
     systems = {}
@@ -78,3 +79,15 @@ def read_systems(tables: Mapping[str, Any], kinds: Mapping[str, type]) -> dict[s
 
 def figure(value: float | None, digits: int = 3) -> str:
     return "–" if value is None else f"{value:.{digits}f}"
+
+
+@contextmanager
+def chart(path: Path, size: tuple[float, float], dpi: int, panels: int = 1) -> Iterator[Any]:
+    """Yield a matplotlib figure with a row of gridded axes, and then save it at `path`."""
+    from matplotlib.figure import Figure
+
+    picture = Figure(figsize=size)
+    for axes in picture.subplots(1, panels, sharey=True, squeeze=False)[0]:
+        axes.grid(color="0.92")
+    yield picture
+    picture.savefig(path, dpi=dpi, bbox_inches="tight")

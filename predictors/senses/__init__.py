@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from predictors.learning.tasks import Task
+from predictors.ml import Task
 from predictors.senses import counts, gloss
-from predictors.senses.interface import SenseModel
+from predictors.senses.interface import Meaning, Question, SenseModel
+
+__all__ = ["SENSES", "Meaning", "Question", "SenseModel"]
 
 _SHIPPED = Path(__file__).with_name("shipped")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from predictors.arrays import Floats
-from predictors.learning.settings import NoSettings
-from predictors.learning.tasks import Kind
+from predictors.ml import Kind
+from predictors.ml.settings import NoSettings
 from predictors.senses.interface import Question
 
 
@@ -20,10 +20,10 @@ class CountModel:
 
 
 def shares(question: Question) -> Floats:
-    """Smoothed, and never above the share of an earlier meaning."""
+    """Return each meaning's smoothed share of uses, never above an earlier meaning's."""
     uses = np.minimum.accumulate([meaning.uses + 1.0 for meaning in question.meanings])
     result: Floats = uses / uses.sum()
     return result
 
 
-KIND = Kind(NoSettings, lambda *_: CountModel(), lambda folder: CountModel())
+KIND = Kind.of(NoSettings, lambda *_: CountModel(), lambda folder: CountModel())

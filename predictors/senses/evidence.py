@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from predictors.arrays import Floats
-from predictors.senses.grammar import breaks_frame
-from predictors.senses.interface import Question
-from predictors.text.document import Document, Span
+from predictors import wordnet
+from predictors.arrays import Floats, unit
+from predictors.senses.interface import Meaning, Question
+from predictors.text import Document, Span
+from predictors.text.document import sentences_of
+from predictors.wordnet.network import OBJECT_FRAMES
 
 if TYPE_CHECKING:
     from predictors.senses.vectors import Vectors
@@ -34,10 +35,19 @@ _LONGEST_SENTENCE = 96
 _NEAR_WORDS = 3
 # A sentence this far off counts about a third.
 _FADING = 3
+_OBJECT_OPENERS = "the a an his her their its my our your him them it me us this these some"
+_CLAUSE_ENDERS = ". , ; and in on at from with into for by of"
+# WordNet's verb frames that allow each next word.
+_FRAMES_BEFORE = {
+    "that": frozenset({26, 34}),
+    "to": frozenset({4, 12, 22, 27, 28, 32}),
+    **dict.fromkeys(_OBJECT_OPENERS.split(), OBJECT_FRAMES | {6, 7}),
+}
+_WITHOUT_OBJECT = frozenset({1, 2, 3, 4, 13, 22, 23})
 
 
 def evidence(vectors: "Vectors", questions: Sequence[Question]) -> list[Floats]:
-    """A table a question, with a row for each meaning."""
+    """Build a table for each question, with a row for each meaning."""
     tables: list[Floats] = [np.zeros((len(each.meanings), len(NAMES))) for each in questions]
     by_document = defaultdict(list)
     for index, question in enumerate(questions):
@@ -58,7 +68,7 @@ def _from_the_dictionary(question: Question) -> Floats:
 
 
 def _likenesses(vectors: "Vectors", questions: Sequence[Question]) -> Iterator[Floats]:
-    from predictors.senses.vectors import Portrait, unit
+    from predictors.senses.vectors import Portrait
 
     contexts = list(_contexts(vectors, questions))
     # A text seldom uses one word in two senses, so all of a lemma's sentences speak for each use.
@@ -106,9 +116,19 @@ def _contexts(vectors: "Vectors", questions: Sequence[Question]) -> Iterator[dic
 
 def _sentences(document: Document) -> Iterator[Span]:
     """One that never ends is cut up."""
-    start = 0
-    for _, tokens in groupby(document.tokens, key=lambda token: token.sentence):
-        end = start + len(list(tokens))
-        for first in range(start, end, _LONGEST_SENTENCE):
-            yield Span(document, first, min(first + _LONGEST_SENTENCE, end))
-        start = end
+    for sentence in sentences_of(document):
+        for first in range(sentence.start, sentence.end, _LONGEST_SENTENCE):
+            yield Span(document, first, min(first + _LONGEST_SENTENCE, sentence.end))
+
+
+def breaks_frame(question: Question, meaning: Meaning) -> bool:
+    """Tell whether the next word rules out a verb's sense, as an object rules out `to sleep`."""
+    if not meaning.synset.endswith("v"):
+        return False
+    after = question.span.document.tokens[question.span.end : question.span.end + 1]
+    following = after[0].text.lower() if after else "."
+    allowed = _FRAMES_BEFORE.get(following)
+    could_be_passive = question.span.tokens[0].text.endswith(("ed", "en"))
+    if following in _CLAUSE_ENDERS.split() and not could_be_passive:
+        allowed = _WITHOUT_OBJECT
+    return allowed is not None and allowed.isdisjoint(wordnet.synset(meaning.synset).frames)

@@ -9,12 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from predictors.arrays import Flags, Floats, Integers
-from predictors.encoders.extra import needing_torch
 from predictors.errors import InputError
-from predictors.learning.folders import write_json
-from predictors.learning.progress import Progress
-from predictors.learning.schedule import SMALL_ENCODER
-from predictors.learning.tasks import Kind
+from predictors.files import write_json
+from predictors.ml import SMALL_ENCODER, Kind, Progress, needing_torch
 from predictors.senses.evidence import NAMES, evidence
 from predictors.senses.interface import Answered, Question
 
@@ -52,7 +49,7 @@ class GlossModel:
 
 
 def fit_weights(rows: Floats, right: Flags, starts: Integers) -> Floats:
-    """A softmax over each question's rows, which begin at `starts`. Any right row will do."""
+    """Fit a softmax over each question's rows, which begin at `starts`. Any right row will do."""
     from scipy.optimize import minimize
 
     sizes = np.diff([*starts, len(rows)])
@@ -105,4 +102,4 @@ def _read(folder: Path) -> GlossModel:
     return GlossModel(fields["encoder"], _vectors(fields["encoder"]), weights)
 
 
-KIND = Kind(GlossSettings, _train, _read)
+KIND = Kind.of(GlossSettings, _train, _read)

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from predictors.arrays import Floats
-from predictors.encoders.reader import Pieces, frozen_reader
-from predictors.lexicon import frequency, network
-from predictors.lexicon.synsets import Synset
+from predictors import wordnet
+from predictors.arrays import Floats, unit
+from predictors.lexicon import frequency
+from predictors.ml.reader import Pieces, frozen_reader
 from predictors.senses.interface import Meaning
+from predictors.wordnet import Synset
 
 _MOST_EXAMPLES = 2
 _MOST_RELATED = 20
@@ -35,7 +36,7 @@ class Read(NamedTuple):
         return unit(self.top.sum(axis=0))
 
     def part(self, start: int, end: int) -> tuple[Floats, Floats]:
-        """The middle and the top, for some characters."""
+        """Return the middle and the top state of some characters."""
         covering = self.pieces.covering(start, end)
         return unit(self.middle[covering].sum(axis=0)), unit(self.top[covering].sum(axis=0))
 
@@ -48,11 +49,6 @@ class Portrait(NamedTuple):
     word: Floats
     bag: Floats
     related_bag: Floats
-
-
-def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
-    return scaled
 
 
 class Vectors:
@@ -74,7 +70,7 @@ class Vectors:
         return total
 
     def portraits(self, wanted: Sequence[tuple[str, Meaning]]) -> Floats:
-        """For each lemma and meaning, the fields of `Portrait` as rows. Recent ones are kept."""
+        """Return the fields of `Portrait` for each lemma and meaning. Recent ones are kept."""
         known = self._portraits
         new = [key for key in dict.fromkeys(wanted) if key not in known]
         for start in range(0, len(new), 1000):
@@ -115,8 +111,8 @@ def _texts(meaning: Meaning) -> list[str]:
 
 def _wordings(meaning: Meaning) -> list[str]:
     """All the words of the meaning, and then of each synset that it points to."""
-    related = network.synset(meaning.synset).related[:_MOST_RELATED] if meaning.synset else ()
-    entries: list[Meaning | Synset] = [meaning, *map(network.synset, related)]
+    related = wordnet.synset(meaning.synset).related[:_MOST_RELATED] if meaning.synset else ()
+    entries: list[Meaning | Synset] = [meaning, *map(wordnet.synset, related)]
     return [" ".join([*each.words, each.definition, *each.examples]) for each in entries]
 
 

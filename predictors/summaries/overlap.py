@@ -1,25 +1,54 @@
-"""How much of a sentence's wording a passage has, allowing for synonyms and misspellings."""
+"""Compare the words of a summary and an article: shared terms, synonyms, and negation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
 import numpy as np
 
+from predictors import wordnet
 from predictors.arrays import Flags, Floats
-from predictors.lexicon import frequency, network
-from predictors.summaries.terms import rarity, spelling, terms
-from predictors.text import Span, Token
+from predictors.lexicon import frequency
+from predictors.text import Span, Token, plain_form
+from predictors.wordnet import meanings
 
+# On the Zipf scale. Words rarer than the second count no more, or one would outweigh a sentence.
+_COMMONEST, _RAREST = 7.0, 4.0
 _SENSES = 3
 _SYNONYM, _RELATIVE = 0.8, 0.5
 _STEM = 5
 _NAME_WEIGHT = 0.6
 _SURELY_A_WORD, _CLOSE_SPELLING = 3.0, 0.8
+_NEGATORS = frozenset(
+    {"not", "no", "never", "cannot", "nobody", "none", "nothing", "nowhere", "neither", "nor"}
+    # Learners often leave the apostrophe out.
+    | {f"{verb}nt" for verb in ("do", "does", "did", "is", "are", "was", "were", "ca", "wo")}
+    | {f"{verb}nt" for verb in ("has", "have", "had", "could", "would", "should")}
+)
+# Before "to", these negate the verb that follows.
+_NEGATIVE_LEMMAS = frozenset({"fail", "refuse", "unable"})
+_BREAKS = frozenset(
+    {",", ";", ":", "and", "but", "so", "because", "although", "though", "while", "when", "if"}
+    | {"after", "before", "until", "who", "which", "where"}
+)
+
+
+def spelling(token: Token) -> str:
+    return plain_form(token.text).lower()
+
+
+def terms(tokens: Iterable[Token]) -> dict[str, Token]:
+    """Return the content words and numbers, by lemma."""
+    return {token.lemma.lower(): token for token in tokens if token.content or token.pos == "NUM"}
+
+
+def rarity(term: str) -> float:
+    """Rate a term's rarity, from 0.1 for the commonest words to 1."""
+    return min(max((_COMMONEST - frequency.listed_zipf(term)) / (_COMMONEST - _RAREST), 0.1), 1.0)
 
 
 def overlaps(sources: Sequence[Span], passages: Sequence[Span]) -> Floats:
-    """For each source sentence and each passage of one summary, the share of its weight there."""
+    """Return the share of each source sentence's weight that each passage of a summary has."""
     said = [terms(source.tokens) for source in sources]
     vocabulary = {term: token for each in said for term, token in each.items()}
     weights = np.array([[term in each for term in vocabulary] for each in said], float)
@@ -33,7 +62,7 @@ def overlaps(sources: Sequence[Span], passages: Sequence[Span]) -> Floats:
 
 
 def synonymous(written: Sequence[Token], source: Sequence[Token]) -> Flags:
-    """For each word of a summary and each of an article, whether they are one word or synonyms."""
+    """Tell for each word of a summary and each of an article if they are the same or synonyms."""
     found: Flags = (_matches(written, source) >= _SYNONYM) & [each.content for each in source]
     return found
 
@@ -63,9 +92,8 @@ def _matches(written: Sequence[Token], vocabulary: Sequence[Token]) -> Floats:
 
 def _stand_ins(token: Token) -> Mapping[str, float]:
     lemma = token.lemma.lower()
-    senses = network.senses_of(lemma, token.pos)[:_SENSES]
-    own = [network.synset(network.synset_id(sense)) for sense in senses]
-    near = [network.synset(related) for synset in own for related in synset.related]
+    own = meanings(lemma, token.pos)[:_SENSES]
+    near = [wordnet.synset(related) for synset in own for related in synset.related]
     relatives = {
         word.lower(): worth
         for synsets, worth in ((near, _RELATIVE), (own, _SYNONYM))
@@ -84,3 +112,42 @@ def _corrected(form: str, known: Sequence[str]) -> str:
     if not form.isalpha() or frequency.listed_zipf(form) >= _SURELY_A_WORD:
         return form
     return next(iter(get_close_matches(form, known, 1, _CLOSE_SPELLING)), form)
+
+
+def contradicts(point: Span, passage: Span) -> bool:
+    """Tell whether a shared word is in a negative clause in one, and never in the other."""
+    ours, theirs = _negated(point), _negated(passage)
+    same = synonymous(passage.tokens, point.tokens)
+    agrees = same & (theirs[:, None] == ours)
+    # A word may come twice on either side, and one agreement clears it.
+    doubtful = same & ~agrees.any(axis=0) & ~agrees.any(axis=1, keepdims=True)
+    return bool(doubtful.any())
+
+
+def _negated(span: Span) -> Flags:
+    """For each token, whether its clause is negative. The span may have cut the negator off."""
+    tokens = span.document.tokens
+    first, last = tokens[span.start].sentence, tokens[span.end - 1].sentence
+    around = [at for at, token in enumerate(tokens) if first <= token.sentence <= last]
+    clauses = _clauses([tokens[at] for at in around])
+    flags = np.array([flag for each in clauses for flag in [_is_negative(each)] * len(each)])
+    return flags[span.start - around[0] : span.end - around[0]]
+
+
+def _clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    start = 0
+    for at, token in enumerate(tokens):
+        if at > start and (spelling(token) in _BREAKS or token.sentence != tokens[start].sentence):
+            yield tokens[start:at]
+            start = at
+    yield tokens[start:]
+
+
+def _is_negative(clause: Sequence[Token]) -> bool:
+    forms = [spelling(token) for token in clause]
+    for token, form, following in zip(clause, forms, [*forms[1:], ""], strict=True):
+        if (form in _NEGATORS or form.endswith("n't")) and following not in ("only", "just"):
+            return True
+        if token.lemma == "deny" or (token.lemma in _NEGATIVE_LEMMAS and following == "to"):
+            return True
+    return False

@@ -3,18 +3,22 @@
 Importing this is cheap. The tagger and WordNet load when a text is first analysed.
 """
 
-from predictors.text.analysis import ANALYSER_VERSION, analyse, analyse_tokens
-from predictors.text.cleaning import normalise
-from predictors.text.document import Document, Span, Token
+from predictors.text import claws
+from predictors.text.analysis import ANALYSER_VERSION, analyse, analyse_around, analyse_tokens
+from predictors.text.cleaning import clean_characters, normalise
+from predictors.text.dialogue import (
+    analyse_dialogue,
+    has_turns,
+    is_dialogue,
+    opens_with_turn,
+    with_turns_apart,
+)
+from predictors.text.document import SPEAKER, Document, Span, Token
 from predictors.text.files import read_text
+from predictors.text.tokeniser import is_address, plain_form
 
 __all__ = [
-    "ANALYSER_VERSION",
-    "Document",
-    "Span",
-    "Token",
-    "analyse",
-    "analyse_tokens",
-    "normalise",
-    "read_text",
-]
+    "ANALYSER_VERSION", "SPEAKER", "Document", "Span", "Token", "analyse", "analyse_around",
+    "analyse_dialogue", "analyse_tokens", "claws", "clean_characters", "has_turns", "is_address",
+    "is_dialogue", "normalise", "opens_with_turn", "plain_form", "read_text", "with_turns_apart",
+]  # fmt: skip

@@ -5,11 +5,9 @@ from functools import lru_cache
 
 import regex
 
-from predictors.lexicon.capitals import capitals
-from predictors.lexicon.inflection import base_forms, is_lemma
 from predictors.text import claws
-from predictors.text.abbreviations import LEADING, words
-from predictors.text.forms import is_opaque
+from predictors.text.tokeniser import LEADING, is_opaque, words
+from predictors.wordnet import base_forms, capitals, is_lemma
 
 
 class Capital(Enum):
@@ -60,7 +58,7 @@ _TAGS_BY_ENDING = (
 
 @lru_cache(maxsize=25_000)
 def candidates(form: str, capital: Capital) -> claws.Scores:
-    """log P(word, tag) for each possible tag, up to a constant."""
+    """Return log P(word, tag) for each possible tag, up to a constant."""
     if tag := _tag_by_shape(form):
         return {tag: 0.0}
     word = form.lower()
@@ -74,7 +72,7 @@ def candidates(form: str, capital: Capital) -> claws.Scores:
 
 @lru_cache(maxsize=25_000)
 def word_scores(word: str) -> claws.Scores:
-    """The corpus's scores. For a word that it lacks, WordNet corrects the guess."""
+    """Return the corpus's tag scores. For a word that it lacks, WordNet corrects the guess."""
     if claws.is_known(word):
         scores = claws.tag_probabilities(word)
         if word in _NEVER_ADVERBS:
@@ -102,7 +100,7 @@ def is_function_word(word: str) -> bool:
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether English has this word in lower case, and not only as a name."""
+    """Tell whether English has this word in lower case, and not only as a name."""
     if is_function_word(word):
         return True
     if word in capitals().always and not (is_lemma(word, "VERB") or is_lemma(word, "ADV")):

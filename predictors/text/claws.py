@@ -21,12 +21,12 @@ _LONGEST_WORD = 24
 
 
 def is_known(word: str) -> bool:
-    """Whether the corpus had this lower-case word often enough to count its tags."""
+    """Tell whether the corpus had this lower-case word often enough to count its tags."""
     return word in _model().cache
 
 
 def tag_probabilities(word: str) -> dict[str, float]:
-    """log P(word, tag) of a lower-case word, guessed from its shape if it is unknown."""
+    """Return log P(word, tag) of a lower-case word, guessed from its shape if it is unknown."""
     scores = _model().tag_word(word[-_LONGEST_WORD:], cutoff=8, casesensitive=False)
     return {tag: float(score) for tag, score in scores if tag in tag_priors()}
 
@@ -39,7 +39,7 @@ def tag_priors() -> Scores:
 
 
 def best_tags(candidates: Sequence[Scores]) -> list[str]:
-    """The likeliest tags by beam search, given log P(word, tag) at each position."""
+    """Return the likeliest tags by beam search, given log P(word, tag) at each position."""
     priors = tag_priors()
     beam = {_START: 0.0}
     trail: list[dict[_State, _State]] = []

@@ -29,7 +29,7 @@ _WRAP_WIDTHS = range(30, 161)
 
 
 def normalise(raw: str) -> str:
-    """NFC text with nothing invisible, single spaces, and one blank line between paragraphs."""
+    """Return NFC text with nothing invisible, single spaces, and blank lines between paragraphs."""
     text = _LINE_BREAK.sub("\n", raw).replace("\u2029", PARAGRAPH_BREAK)
     lines = (" ".join(line.split()) for line in clean_characters(text).split("\n"))
     blocks = [block.split("\n") for block in _BLANK_LINES.split("\n".join(lines).strip())]

@@ -32,7 +32,7 @@ _FEWEST_TURNS = 3
 
 
 def is_dialogue(text: str) -> bool:
-    """Two or more people speak, they come back, and their turns are most of the text."""
+    """Tell whether two or more people speak in turns that recur and fill most of the text."""
     turns = [each for each in _paragraphs(text) if _label(each)]
     speakers = Counter(map(_speaker, turns))
     recurring = sum(count for count in speakers.values() if count > 1)
@@ -49,7 +49,7 @@ def has_turns(text: str) -> bool:
 
 
 def opens_with_turn(text: str) -> bool:
-    """A headline may have a colon too, but it ends no sentence and does not speak again."""
+    """Tell a first turn from a headline with a colon, which ends no sentence and never recurs."""
     if not is_dialogue(text):
         return False
     first, *rest = _paragraphs(text)
@@ -58,7 +58,7 @@ def opens_with_turn(text: str) -> bool:
 
 
 def with_turns_apart(text: str) -> str:
-    """Each turn as `Name: speech`, after a blank line, so that none is taken for a wrapped line."""
+    """Set each turn as `Name: speech` after a blank line, so none looks like a wrapped line."""
     lines = [_WRITTEN.fullmatch(line) or line for line in _unjoined(text).splitlines()]
     names = Counter(each["name"].casefold() for each in lines if not isinstance(each, str))
     pieces, awaits_speech = [], False
@@ -80,7 +80,7 @@ def with_turns_apart(text: str) -> str:
 
 
 def analyse_dialogue(raw: str, title: str = "") -> Document:
-    """What is said is analysed alone. Each label is then put back as a sentence of its own."""
+    """Analyse the speech alone, then put each label back as a sentence of its own."""
     turns = _paragraphs(raw)
     heading = [title] if title else []
     labels = [""] * len(heading) + [_label(turn) for turn in turns]

@@ -1,6 +1,7 @@
 """Analysed text: the text kept whole, and tokens as positions in it."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 # Universal tags of the words that DLU labels, which include names.
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
@@ -63,7 +64,7 @@ class Span:
         return self.document.text[slice(*self.characters)]
 
     def sentence(self, reach: int) -> "Span":
-        """Its sentence, as far as `reach` tokens on each side."""
+        """Return its sentence, as far as `reach` tokens on each side."""
         tokens, start, end = self.document.tokens, self.start, self.end
         while start > max(self.start - reach, 0) and _joined(tokens[start - 1], tokens[start]):
             start -= 1
@@ -72,7 +73,7 @@ class Span:
         return Span(self.document, start, end)
 
     def within(self, outer: "Span") -> "Span":
-        """The same words, in a document that holds only `outer`."""
+        """Return the same words, in a document that holds only `outer`."""
         offset, _ = outer.characters
         moved = (replace(t, start=t.start - offset, end=t.end - offset) for t in outer.tokens)
         document = Document(outer.text, tuple(moved))
@@ -81,3 +82,10 @@ class Span:
 
 def _joined(first: Token, second: Token) -> bool:
     return first.sentence == second.sentence
+
+
+def sentences_of(document: Document) -> list[Span]:
+    found, start = [], 0
+    for _, tokens in groupby(document.tokens, lambda token: token.sentence):
+        found.append(Span(document, start, start := start + len(list(tokens))))
+    return found

@@ -1,10 +1,10 @@
 """The headword of a tagged word: what a learner would find it under in a dictionary."""
 
-from predictors.lexicon.capitals import capitals
-from predictors.lexicon.inflection import base_forms, is_lemma, unlisted_base, uses
-from predictors.text.abbreviations import words
 from predictors.text.candidates import word_scores
 from predictors.text.claws import is_known
+from predictors.text.tokeniser import words
+from predictors.wordnet import base_forms, capitals, is_lemma, uses
+from predictors.wordnet.inflection import unlisted_base
 
 _FUNCTION_WORDS = {
     "i": "I", "me": "I", "him": "he", "us": "we", "them": "they", "an": "a", "these": "this",

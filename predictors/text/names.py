@@ -4,17 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from predictors.lexicon.capitals import capitals
-from predictors.lexicon.inflection import is_lemma
-from predictors.text.abbreviations import words
-from predictors.text.candidates import (
-    Capital,
-    is_function_word,
-    is_ordinary,
-    likeliest,
-    word_scores,
-)
+from predictors.text import candidates
 from predictors.text.claws import is_known
+from predictors.text.tokeniser import words
+from predictors.wordnet import capitals, is_lemma
 
 # After these marks a writer may start afresh with a capital.
 _FRESH_STARTS = words("\" ' “ ‘ `` ` « : • * ... … — -- |")
@@ -41,34 +34,36 @@ class Habits:
         lower, capitalised = set(), set()
         for forms in sentences:
             for form, capital in zip(forms, _by_position(forms), strict=True):
-                if capital is Capital.ABSENT:
+                if capital is candidates.Capital.ABSENT:
                     lower.add(form)
-                elif capital is Capital.DELIBERATE and not is_function_word(form.lower()):
+                elif capital is candidates.Capital.DELIBERATE and not candidates.is_function_word(
+                    form.lower()
+                ):
                     capitalised.add(form.lower())
         return cls(frozenset(lower), frozenset(capitalised))
 
 
-def read_capitals(forms: Sequence[str], habits: Habits) -> list[Capital]:
-    """What each word's capitals mean. Neighbours and habits settle some unclear ones."""
+def read_capitals(forms: Sequence[str], habits: Habits) -> list[candidates.Capital]:
+    """Decide what each word's capitals mean. Neighbours and habits settle some unclear ones."""
     found = list(_by_position(forms))
     for index, form in enumerate(forms):
-        if found[index] is not Capital.UNCLEAR:
+        if found[index] is not candidates.Capital.UNCLEAR:
             continue
         word = form.lower()
         if _in_listed_name(forms, index):
-            found[index] = Capital.DELIBERATE
+            found[index] = candidates.Capital.DELIBERATE
         elif word in habits.lower and word not in habits.capitalised:
-            found[index] = Capital.ABSENT
+            found[index] = candidates.Capital.ABSENT
         elif word in habits.capitalised and word not in habits.lower:
-            found[index] = Capital.DELIBERATE
+            found[index] = candidates.Capital.DELIBERATE
         if _leads_name(forms, found, index) or _ends_name(forms, index) or _speaks(forms, index):
-            found[index] = Capital.DELIBERATE
+            found[index] = candidates.Capital.DELIBERATE
     return found
 
 
 def is_name_modifier(word: str) -> bool:
-    """Whether a word stays an adjective inside a name, as in "Supreme Court"."""
-    tag = likeliest(word_scores(word))
+    """Tell whether a word stays an adjective inside a name, as in "Supreme Court"."""
+    tag = candidates.likeliest(candidates.word_scores(word))
     return word in capitals().adjectives or (tag.startswith("AJ") and is_lemma(word, "ADJ"))
 
 
@@ -82,45 +77,61 @@ def _in_listed_name(forms: Sequence[str], index: int) -> bool:
     )
 
 
-def _leads_name(forms: Sequence[str], found: Sequence[Capital], index: int) -> bool:
+def _leads_name(forms: Sequence[str], found: Sequence[candidates.Capital], index: int) -> bool:
     """As in "President Rao", "Bill Rao" and "Health Minister", but not "Violinist Rao"."""
     word, following = forms[index].lower(), "".join(forms[index + 1 : index + 2])
-    if not following[:1].isupper() or is_function_word(word):
+    if not following[:1].isupper() or candidates.is_function_word(word):
         return False
     if word in _TITLES:
-        return found[index + 1] is Capital.DELIBERATE or not is_ordinary(following.lower())
-    if found[index + 1] is not Capital.DELIBERATE or is_function_word(following.lower()):
+        return found[index + 1] is candidates.Capital.DELIBERATE or not candidates.is_ordinary(
+            following.lower()
+        )
+    if found[index + 1] is not candidates.Capital.DELIBERATE or candidates.is_function_word(
+        following.lower()
+    ):
         return False
-    scores = word_scores(word)
+    scores = candidates.word_scores(word)
     could_be_name = "NP0" in scores and is_known(word)
-    return likeliest(scores) in {"NN1", "NP0"} and (could_be_name or is_ordinary(following.lower()))
+    return candidates.likeliest(scores) in {"NN1", "NP0"} and (
+        could_be_name or candidates.is_ordinary(following.lower())
+    )
 
 
 def _ends_name(forms: Sequence[str], index: int) -> bool:
     """A noun after a name in a headline, as in "Donald Trump" and "Theresa May"."""
     previous, word = forms[index - 1].lower() if index else "", forms[index].lower()
-    if not previous.isalpha() or is_ordinary(previous) or previous in capitals().adjectives:
+    if (
+        not previous.isalpha()
+        or candidates.is_ordinary(previous)
+        or previous in capitals().adjectives
+    ):
         return False
-    return word == "may" or likeliest(word_scores(word)) in {"NN1", "NP0"}
+    return word == "may" or candidates.likeliest(candidates.word_scores(word)) in {"NN1", "NP0"}
 
 
 def _speaks(forms: Sequence[str], index: int) -> bool:
     """A singular noun with no article speaks only if it is a name: "Bush said"."""
     is_speaker = index + 1 < len(forms) and forms[index + 1] in _SPEECH_VERBS
-    return is_speaker and likeliest(word_scores(forms[index].lower())) == "NN1"
+    return (
+        is_speaker and candidates.likeliest(candidates.word_scores(forms[index].lower())) == "NN1"
+    )
 
 
-def _by_position(forms: Sequence[str]) -> Iterator[Capital]:
+def _by_position(forms: Sequence[str]) -> Iterator[candidates.Capital]:
     headline = _is_headline(forms)
     shouted = headline and not any(form != form.upper() and "'" not in form for form in forms)
     fresh = True
     for index, form in enumerate(forms):
         if not any(map(str.isupper, form)):
-            yield Capital.ABSENT
+            yield candidates.Capital.ABSENT
         elif len(form) > 1 and not form.istitle():
-            yield Capital.UNCLEAR if _is_emphasis(forms, index, shouted) else Capital.DELIBERATE
+            yield (
+                candidates.Capital.UNCLEAR
+                if _is_emphasis(forms, index, shouted)
+                else candidates.Capital.DELIBERATE
+            )
         else:
-            yield Capital.UNCLEAR if fresh or headline else Capital.DELIBERATE
+            yield candidates.Capital.UNCLEAR if fresh or headline else candidates.Capital.DELIBERATE
         is_label = index < 2 and len(form) == 1 and (form.islower() or form.isdigit())
         is_label = is_label and forms[index + 1 : index + 2] == [")"]
         is_word = any(map(str.isalpha, form)) or (form[:1].isdigit() and index > 0)
@@ -130,7 +141,7 @@ def _by_position(forms: Sequence[str]) -> Iterator[Capital]:
 def _is_emphasis(forms: Sequence[str], index: int, shouted: bool) -> bool:
     """Whether a word in capitals is an ordinary one, and no acronym."""
     form = forms[index]
-    if not form.isupper() or form in {"US", "WHO"} or not is_ordinary(form.lower()):
+    if not form.isupper() or form in {"US", "WHO"} or not candidates.is_ordinary(form.lower()):
         return False
     beside_capitals = sum(len(f) > 1 and f.isupper() for f in forms[max(index - 1, 0) : index + 2])
     is_negation = form == "NOT" or "n't" in forms[index + 1 : index + 2]
@@ -142,7 +153,7 @@ def _is_headline(forms: Sequence[str]) -> bool:
     initials = [
         form[0].isupper()
         for form in forms
-        if form[:1].isalpha() and not (len(form) <= 4 and is_function_word(form.lower()))
+        if form[:1].isalpha() and not (len(form) <= 4 and candidates.is_function_word(form.lower()))
     ]
     is_statement = forms[-1] == "." and any(map(str.islower, forms))
     return len(initials) >= _HEADLINE_WORDS and all(initials) and not is_statement

@@ -4,11 +4,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from predictors.lexicon.capitals import capitals
-from predictors.lexicon.inflection import base_forms, is_lemma, uses
-from predictors.text.abbreviations import words
 from predictors.text.candidates import likeliest, word_scores
-from predictors.text.forms import is_opaque
+from predictors.text.tokeniser import is_opaque, words
+from predictors.wordnet import base_forms, capitals, is_lemma, uses
 
 _TAGS = {
     "ADJ": "AJ0 AJC AJS ORD",

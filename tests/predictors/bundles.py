@@ -7,7 +7,8 @@ import sys
 from dataclasses import replace
 from datetime import date
 
-from predictors.corpora.bundle import About, Credit, write_bundle
+from predictors.corpora.bundle.card import About, Credit
+from predictors.corpora.bundle.writing import write_bundle
 from tests.predictors.simulated import simulate
 
 CREDIT = Credit("A title", "Wikinews", "https://example.org/a", "CC BY 2.5", date(2019, 3, 4))

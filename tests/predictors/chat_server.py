@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from predictors.lexicon.frequency import zipf
-from predictors.lookup.prompted_endpoint import ADDRESS_VARIABLE, KEY_VARIABLE
+from predictors.llm.client import ADDRESS_VARIABLE, KEY_VARIABLE
 
 
 def completion(content):

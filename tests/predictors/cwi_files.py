@@ -3,7 +3,7 @@
 import numpy as np
 
 from predictors.corpora.cwi import GENRES, SPLITS
-from predictors.lookup.logistic import sigmoid
+from predictors.ml.logistic import sigmoid
 from tests.predictors.simulated import true_logits, vocabulary
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import wordfreq
 
 from predictors.corpora.dlu import IGNORED, Record
-from predictors.lookup.logistic import sigmoid
+from predictors.ml.logistic import sigmoid
 from predictors.text import Document, Token
 
 LEVEL_EFFECTS = {"A2": 1.0, "B1": 0.4, "B2": -0.2, "C1": -0.9}

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 @contextmanager
-def stalled_hub(files=None):
+def stalled_hub(files=None, on_stall=lambda: None):
     """Yield its variables and the paths asked for. With `files`, it lists them and then stalls."""
     asked, over = [], threading.Event()
 
@@ -15,6 +15,7 @@ def stalled_hub(files=None):
         def do_GET(self):
             asked.append(self.path)
             if not (files and self.path.startswith("/api/models/")):
+                on_stall()
                 over.wait()
                 return
             siblings = [{"rfilename": name, "size": 1} for name in files]

@@ -1,14 +1,37 @@
-"""The counts behind a card. They grow with learners and documents, not with readings."""
+"""A bundle's splits and their counts, which grow with learners and documents, not readings."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from predictors.corpora.bundle.splits import SPLITS
 from predictors.corpora.dlu import IGNORED, Record
+from predictors.files import fingerprint
 
+SPLITS = ("train", "dev", "test")
 UNKNOWN = "unk"
 LEVEL_FIELDS = {"cefr_estimated": "estimated", "cefr_self": "self-reported"}
+
+
+def split_of(doc_id: str) -> str:
+    """Choose a document's split by its id alone, so that it stays as the data grows."""
+    tenth = int.from_bytes(hashlib.sha256(doc_id.encode()).digest()[:8]) % 10
+    return {8: "dev", 9: "test"}.get(tenth, "train")
+
+
+class Splitter:
+    """Gives each reading its document's split. A copy of an earlier text goes where that went."""
+
+    def __init__(self) -> None:
+        self._of_text: dict[str, str] = {}
+        self._of_document: dict[str, str] = {}
+
+    def place(self, doc_id: str, tokens: Sequence[str]) -> str:
+        text = fingerprint(tokens)
+        split = self._of_text.setdefault(text, self._of_document.get(doc_id) or split_of(doc_id))
+        self._of_document.setdefault(doc_id, split)
+        return split
 
 
 class Profile(NamedTuple):
@@ -54,11 +77,11 @@ class Tally:
             self._latest[record.user_id] = record.order, profile
 
     def learners(self, part: str) -> Counter[Profile]:
-        """Each counts once, as they were at their last reading in the bundle."""
+        """Count learners by their profile at their last reading in the bundle."""
         return Counter(self._latest[user_id][1] for user_id in self.parts[part].learners)
 
     def readings(self, part: str) -> Counter[Profile]:
-        """By the same profiles as `learners`."""
+        """Count readings by the same profiles as `learners`."""
         counts: Counter[Profile] = Counter()
         for user_id, readings in self.parts[part].learners.items():
             counts[self._latest[user_id][1]] += readings

@@ -3,14 +3,12 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from predictors.corpora.bundle.about import About
-from predictors.corpora.bundle.card import CARD, FIGURE, card
-from predictors.corpora.bundle.figure import figure
-from predictors.corpora.bundle.splits import SPLITS, Splitter
-from predictors.corpora.bundle.tally import Tally
+from predictors.corpora.bundle.card import CARD, FIGURE, About, card, figure
+from predictors.corpora.bundle.tally import SPLITS, Splitter, Tally
 from predictors.corpora.dlu import Record
-from predictors.corpora.layouts.checksums import CHECKSUMS, checksum, format_checksums
-from predictors.corpora.layouts.two_line import format_reading
+from predictors.corpora.layouts.bundles import CHECKSUMS, format_checksums
+from predictors.corpora.layouts.files import format_reading
+from predictors.files import checksum
 
 
 def write_bundle(records: Iterable[Record], folder: Path, about: About) -> int:

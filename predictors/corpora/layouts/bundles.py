@@ -1,14 +1,21 @@
-"""A bundle as a folder or a zip."""
+"""Open a bundle, as a folder or a zip, and check it as `sha256sum -c` would."""
 
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from predictors.corpora.layouts.checksums import CHECKSUMS, Place, verify
 from predictors.corpora.layouts.rows import listing
 from predictors.errors import InputError
+from predictors.files import checksum
+
+CHECKSUMS = "SHA256SUMS"
+Place = Path | zipfile.Path
+# Plain names only, so that a list cannot point outside its bundle.
+_ENTRY = re.compile(r"([0-9a-f]{64}) [ *](\w[\w.-]*)")
+_REMEDY = "Copy the bundle again, or name one of its files to read that file unchecked."
 
 
 def is_bundle(path: Path) -> bool:
@@ -20,7 +27,7 @@ def is_bundle(path: Path) -> bool:
 
 @contextmanager
 def split_files(path: Path, splits: Sequence[str]) -> Iterator[list[Place]]:
-    """The splits' JSON Lines files, once the whole bundle has matched its checksums."""
+    """Yield the splits' JSON Lines files, once the whole bundle has matched its checksums."""
     names = [f"{split}.jsonl" for split in dict.fromkeys(splits)]
     with _opened(path) as top:
         folder = _bundle_in(top, path)
@@ -53,3 +60,24 @@ def _bundle_in(top: Place, path: Path) -> Place:
         f"{path} is not a bundle: it has no {CHECKSUMS}. It holds "
         f"{listing(sorted(entry.name for entry in entries))}. Name a bundle, or a file of readings."
     )
+
+
+def format_checksums(checksums: Mapping[str, str]) -> str:
+    return "".join(f"{digest}  {name}\n" for name, digest in sorted(checksums.items()))
+
+
+def verify(folder: Place, needed: list[str]) -> None:
+    """Check that every listed file matches its checksum, and the `needed` ones are listed."""
+    listed = set()
+    text = (folder / CHECKSUMS).read_bytes().decode("utf-8-sig", errors="replace")
+    for line in filter(str.strip, text.splitlines()):
+        if not (entry := _ENTRY.fullmatch(line.strip())):
+            raise InputError(f"{folder / CHECKSUMS} is not a list of checksums. {_REMEDY}")
+        digest, name = entry.groups()
+        if not (folder / name).is_file():
+            raise InputError(f"{folder / name} is missing. {_REMEDY}")
+        if checksum(folder / name) != digest:
+            raise InputError(f"{folder / name} does not match its checksum. {_REMEDY}")
+        listed.add(name)
+    if unlisted := [name for name in needed if name not in listed]:
+        raise InputError(f"{folder / CHECKSUMS} has no checksum for {unlisted[0]}. {_REMEDY}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from predictors.replication.markdown import plain, table
+from predictors.markdown import aligned_table, plain
 from predictors.replication.study import figure
 
 _COLUMNS = {
@@ -68,7 +68,7 @@ def _sections(results: dict[str, Any]) -> Iterator[str]:
     yield f"## What {plain(main)} gains in AUC at the median"
     gains = ((name, each["main_gains"]) for name, each in unseen.items() if name != main)
     rows = ([name, _estimate(gain), figure(gain["p"])] for name, gain in gains)
-    yield table(["over", "gain", "p, paired bootstrap"], rows)
+    yield aligned_table(["over", "gain", "p, paired bootstrap"], rows)
     for name, system in results["systems"].items():
         if name == main or system["kind"] in {"forest", "linear"}:
             yield f"## Thresholds for {plain(name)}, word unseen"
@@ -76,7 +76,7 @@ def _sections(results: dict[str, Any]) -> Iterator[str]:
     for level, rises in results.get("importance", {}).items():
         yield f"## Importance of the forest's {level}"
         top = islice(rises.items(), _MOST_FEATURES)
-        yield table(["shuffled", "rise in error"], ([n, f"{rise:.1%}"] for n, rise in top))
+        yield aligned_table(["shuffled", "rise in error"], ([n, f"{rise:.1%}"] for n, rise in top))
 
 
 def _systems(found: dict[str, Any], more: list[list[str]]) -> str:
@@ -84,13 +84,13 @@ def _systems(found: dict[str, Any], more: list[list[str]]) -> str:
         [name, *(_estimate(result[column]) for column in _COLUMNS), figure(result["r2"])]
         for name, result in found.items()
     ]
-    return table(["system", *_COLUMNS.values(), "R²"], [*rows, *more])
+    return aligned_table(["system", *_COLUMNS.values(), "R²"], [*rows, *more])
 
 
 def _thresholds(found: list[dict[str, Any]]) -> str:
     rows = {figure(row["threshold"]): row for row in found}
     rows["Kapelner's forest (not comparable)"] = PAPERS["kapelner_threshold"]
-    return table(
+    return aligned_table(
         ["threshold", *(name.replace("_", " ") for name in _SHARES)],
         ([title, *(f"{row[name]:.1%}" for name in _SHARES)] for title, row in rows.items()),
     )

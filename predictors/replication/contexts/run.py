@@ -7,18 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from predictors.arrays import Flags, Integers
-from predictors.contexts.data import rated
-from predictors.contexts.interface import Rated
-from predictors.contexts.thresholds import threshold_table
+from predictors.contexts.interface import Rated, rated, threshold_table
 from predictors.corpora.passages import read_passages
-from predictors.corpora.places import data_folder
+from predictors.corpora.tabs import data_folder
 from predictors.errors import InputError
-from predictors.evaluation import workspace
-from predictors.evaluation.toml_tables import check_table
-from predictors.learning.folds import folds_by
+from predictors.files import fingerprint
+from predictors.ml.settings import check_table
+from predictors.ml.training import folds_by
 from predictors.replication.contexts import page
-from predictors.replication.contexts.importance import importance
-from predictors.replication.contexts.measures import Measures
+from predictors.replication.contexts.measures import Measures, importance
 from predictors.replication.contexts.systems import SYSTEMS, context_words
 from predictors.replication.study import Report, Study, System, read_systems
 
@@ -52,7 +49,7 @@ def replicate(study: Study) -> Report:
     by_word = folds_by(words, config.folds, "different words")
     by_row = folds_by([f"{each.word} {each.text}" for each in passages], config.folds, "passages")
     examples = rated(passages)
-    run = partial(_run, study, config, examples, workspace.fingerprint(passages))
+    run = partial(_run, study, config, examples, fingerprint(passages))
     results: dict[str, Any] = {
         "passages": len(passages),
         "words": len(set(words)),

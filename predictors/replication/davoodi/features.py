@@ -1,15 +1,19 @@
-"""The paper's base features, as far as open resources allow, and its five sets of them."""
+"""The paper's features, as far as open resources allow: of a word, its neighbours and n-grams."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from predictors.arrays import Floats
-from predictors.lexicon import frequency, network, taxonomy, wordnet
+from predictors import wordnet
+from predictors.arrays import Flags, Floats, Integers
+from predictors.corpora.cwi2016 import Judged
+from predictors.lexicon import frequency
 from predictors.lexicon.ratings import COLUMNS, Ratings
-from predictors.text.document import Token
+from predictors.text import Token, analyse_tokens
+from predictors.wordnet import meanings, taxonomy
 
 RATED = tuple(f"mrc_{column.lower()}" for column in COLUMNS["MRC"])
 REPLACED = {
@@ -40,10 +44,12 @@ _TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PROPN", "AUX", "PRON", "DET", "ADP", "NU
 _SILENT = re.compile(r"(?<=[^aeiouyl])e$|(?<=[^aeiouytd])e(?=d$)|(?<=[aeiou])gh|^[kw](?=[nr])")
 _SOUND = re.compile(r"tch|[cpstw]h|ck|ng|[aeiou][aeiouy]?|([a-z])\1?")
 _VOWELS = re.compile("[aeiouy]+")
+OUTSIDE = -1
+_SMOOTHING = 0.1
 
 
 def base_features(tokens: Sequence[Token], ratings: Ratings | None) -> Floats:
-    """A row a token, in the order of `NAMES`. As in the paper, an unrated word is average."""
+    """Build a row of `NAMES` for each token. As in the paper, an unrated word is average."""
     computed = np.array([_computed(token.text, token.lemma, token.pos) for token in tokens])
     rated = np.zeros((len(tokens), len(RATED)))
     if ratings:
@@ -54,7 +60,7 @@ def base_features(tokens: Sequence[Token], ratings: Ratings | None) -> Floats:
 
 
 def count_sounds(word: str) -> tuple[int, int]:
-    """Phonemes and syllables, roughly."""
+    """Count a word's phonemes and syllables, roughly."""
     spoken = (
         word if len(_VOWELS.findall(word)) < 2 and word.endswith("e") else _SILENT.sub("", word)
     )
@@ -65,8 +71,7 @@ def count_sounds(word: str) -> tuple[int, int]:
 def _computed(text: str, lemma: str, pos: str) -> tuple[float, ...]:
     word, lemma = text.lower(), lemma.lower()
     usage = wordnet.usage().get(lemma, {})
-    senses = (sense for tag in usage for sense in network.senses_of(lemma, tag))
-    synonyms = {each for sense in senses for each in network.synset(network.synset_id(sense)).words}
+    synonyms = {each for tag in usage for synset in meanings(lemma, tag) for each in synset.words}
     return (
         np.log1p(taxonomy.gloss_counts()[word]),
         np.log1p(sum(each.uses for each in usage.values())),
@@ -84,3 +89,61 @@ def _computed(text: str, lemma: str, pos: str) -> tuple[float, ...]:
 
 def _number(tag: str) -> int:
     return _TAGS.index(tag) if tag in _TAGS else len(_TAGS)
+
+
+class Corpus(NamedTuple):
+    """All sentences' tokens end to end, and for each row its target and its sentence's bounds."""
+
+    tokens: list[Token]
+    targets: Integers
+    starts: Integers
+    ends: Integers
+
+    @classmethod
+    def of(cls, rows: Sequence[Judged]) -> "Corpus":
+        tokens: list[Token] = []
+        found = {}
+        for words in dict.fromkeys(row.words for row in rows):
+            found[words] = len(tokens)
+            tokens += analyse_tokens(words).tokens
+        starts = np.array([found[row.words] for row in rows])
+        places, lengths = np.array([(row.place, len(row.words)) for row in rows]).T
+        return cls(tokens, starts + places, starts, starts + lengths)
+
+    def windows(self, size: int) -> Integers:
+        """List each row's target token with `size` on each side, or `OUTSIDE` the sentence."""
+        places = self.targets[:, None] + np.arange(-size, size + 1)
+        inside = (self.starts[:, None] <= places) & (places < self.ends[:, None])
+        return np.where(inside, places, OUTSIDE)
+
+    def ngrams(self, size: int) -> Integers:
+        """Number every run of `size` words in each row's window."""
+        _, words = np.unique([token.text.lower() for token in self.tokens], return_inverse=True)
+        window = np.append(words + 1, 0)[self.windows(size)]
+        runs = np.zeros((len(window), size + 2), np.int64)
+        for step in range(size):
+            longer = runs * (len(words) + 1) + window[:, step : step + size + 2]
+            runs = np.unique(longer, return_inverse=True)[1].reshape(runs.shape)
+        return runs
+
+
+def window_features(base: Floats, windows: Integers) -> Floats:
+    padded = np.vstack([base, np.full((1, base.shape[1]), -1, base.dtype)])
+    return padded[windows].reshape(len(windows), -1)
+
+
+def language_features(ngrams: Integers, complex_: Flags, folds: Integers, test: Flags) -> Floats:
+    """Return the mean log probability of a row's n-grams around simple and complex words.
+
+    Each row is scored by counts from the training rows of the other folds, test rows included, so
+    no row meets its own label and all are on one scale.
+    """
+    features, size = np.empty((len(ngrams), 2), np.float32), int(ngrams.max()) + 1
+    for fold in np.unique(folds):
+        for label in (0, 1):
+            seen = ngrams[~test & (folds != fold) & (complex_ == label)]
+            counts = np.bincount(seen.ravel(), minlength=size) + _SMOOTHING
+            chances = counts[ngrams[folds == fold]] / counts.sum()
+            # Rounded, or else the small differences between folds would tell a tree the fold.
+            features[folds == fold, label] = np.log(chances).mean(axis=1).round(1)
+    return features

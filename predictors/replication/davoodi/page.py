@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from predictors.markdown import aligned_table, plain
 from predictors.replication.davoodi.features import SETS
-from predictors.replication.markdown import plain, table
-from predictors.replication.study import figure
+from predictors.replication.study import chart, figure
 
 PLOT = "windows.png"
 
@@ -46,28 +46,23 @@ def format_page(results: dict[str, Any]) -> str:
 
 
 def draw_plot(out: Path, trials: list[dict[str, Any]]) -> None:
-    """The random forest's curves, or else those of the classifier that was run first."""
-    from matplotlib.figure import Figure
-
+    """Plot the random forest's curves, or else those of the classifier that was run first."""
     names = [trial["classifier"] for trial in trials]
     shown = next((name for name in ["random_forest", *names] if name in names), "")
-    picture = Figure(figsize=(12, 4))
-    for axes, split in zip(picture.subplots(1, 3, sharey=True), _TITLES, strict=True):
-        for number, name in enumerate(SETS):
-            curve, colour = _curves(trials, split).get((name, shown), {}), f"C{number}"
-            axes.plot(
-                *zip(*sorted(curve.items()), strict=True), marker="o", color=colour, label=name
-            )
-            if split == "paper" and curve and shown in PAPER[name]:
-                axes.plot(PAPER[name][shown], linestyle=":", color=colour)
-        axes.set(xlabel="words on each side", xlim=(-0.3, 6.3), ylim=(0, None))
-        axes.set_title(f"{split} split" + " (dotted: the paper)" * (split == "paper"))
-        axes.grid(color="0.92")
-    picture.axes[0].set_ylabel(f"F, {shown.replace('_', ' ')}")
-    lines = {line.get_label(): line for axes in picture.axes for line in axes.lines}
-    drawn = [name for name in SETS if name in lines]
-    picture.legend([lines[name] for name in drawn], drawn, loc="center right", frameon=False)
-    picture.savefig(out / PLOT, dpi=110, bbox_inches="tight")
+    with chart(out / PLOT, (12, 4), dpi=110, panels=len(_TITLES)) as picture:
+        for axes, split in zip(picture.axes, _TITLES, strict=True):
+            for number, name in enumerate(SETS):
+                curve, colour = _curves(trials, split).get((name, shown), {}), f"C{number}"
+                points = zip(*sorted(curve.items()), strict=True)
+                axes.plot(*points, marker="o", color=colour, label=name)
+                if split == "paper" and curve and shown in PAPER[name]:
+                    axes.plot(PAPER[name][shown], linestyle=":", color=colour)
+            axes.set(xlabel="words on each side", xlim=(-0.3, 6.3), ylim=(0, None))
+            axes.set_title(f"{split} split" + " (dotted: the paper)" * (split == "paper"))
+        picture.axes[0].set_ylabel(f"F, {shown.replace('_', ' ')}")
+        lines = {line.get_label(): line for axes in picture.axes for line in axes.lines}
+        drawn = [name for name in SETS if name in lines]
+        picture.legend([lines[name] for name in drawn], drawn, loc="center right", frameon=False)
 
 
 def _sections(results: dict[str, Any]) -> Iterator[str]:
@@ -79,12 +74,14 @@ def _sections(results: dict[str, Any]) -> Iterator[str]:
                 rows.append([name, f"paper: {classifier}", *map(figure, PAPER[name][classifier])])
         if rows:
             yield f"## {title}"
-            yield table(["features", "classifier", *map(str, range(7))], rows, text_columns=2)
+            yield aligned_table(
+                ["features", "classifier", *map(str, range(7))], rows, text_columns=2
+            )
     if own := results.get("official"):
         yield "## The official split, learning from each person's marks"
         ours = ["ours", *(figure(own[name]) for name in ("precision", "recall", "f"))]
         best = ["the shared task's best", "–", "–", figure(PAPER["best_official_f"])]
-        yield table(["system", "precision", "recall", "F"], [ours, best])
+        yield aligned_table(["system", "precision", "recall", "F"], [ours, best])
 
 
 def _curves(trials: list[dict[str, Any]], split: str) -> Curves:

@@ -1,26 +1,66 @@
-"""Run the config's grid, and our own system on the official split."""
+"""Run a config's grid of classifiers, splits, features and windows, and then our own system."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from predictors.arrays import Flags, Floats
 from predictors.corpora import cwi2016
-from predictors.corpora.places import data_folder, find
+from predictors.corpora.tabs import data_folder, find
 from predictors.errors import InputError
 from predictors.evaluation import workspace
-from predictors.evaluation.metrics import f_score
 from predictors.evaluation.recipes import require_research_extra
-from predictors.learning.folds import folds_by
+from predictors.files import fingerprint
 from predictors.lexicon.ratings import Ratings, all_ratings
-from predictors.replication.davoodi import features, page, shares
-from predictors.replication.davoodi.classifiers import decisions
-from predictors.replication.davoodi.config import Trial, parse_config
-from predictors.replication.davoodi.windows import Corpus, language_features, window_features
+from predictors.ml.metrics import f_score
+from predictors.ml.settings import check_table
+from predictors.ml.training import folds_by
+from predictors.replication.davoodi import features, page, systems
+from predictors.replication.davoodi.features import SETS, Corpus, language_features, window_features
+from predictors.replication.davoodi.systems import CLASSIFIERS, decisions
 from predictors.replication.study import Report, Study
+
+SPLITS = ("paper", "sentence", "official")
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "splits": SPLITS,
+    "sets": tuple(SETS),
+    "windows": tuple(range(7)),
+    "classifiers": CLASSIFIERS,
+}
+
+
+class Trial(NamedTuple):
+    split: str
+    set: str
+    window: int
+
+
+class Config(NamedTuple):
+    trees: int
+    classifiers: dict[Trial, list[str]]
+
+
+def parse_config(table: dict[str, Any]) -> Config:
+    """Expand each [[grid]] to every combination of its lists. One left out is complete."""
+    check_table(table, {"trees": (int,), "grid": (list,)}, "trees", "grid")
+    if table["trees"] < 1:
+        raise InputError("trees must be above 0.")
+    wanted: dict[Trial, set[str]] = {}
+    for grid in table["grid"]:
+        check_table(grid, dict.fromkeys(_CHOICES, (list,)))
+        for key, values in grid.items():
+            known = _CHOICES[key]
+            if not values or any(v not in known or type(v) is not type(known[0]) for v in values):
+                raise InputError(f"{key} must list some of {', '.join(map(str, known))}.")
+        *axes, names = (grid.get(key, known) for key, known in _CHOICES.items())
+        for trial in product(*axes):
+            wanted.setdefault(Trial(*trial), set()).update(names)
+    ordered = {trial: [n for n in CLASSIFIERS if n in names] for trial, names in wanted.items()}
+    return Config(table["trees"], ordered)
 
 
 @dataclass(frozen=True)
@@ -44,7 +84,7 @@ class Data:
         return np.array([any(row.marks) for row in self.rows])
 
     def groups(self, split: str) -> list[str]:
-        """What a split, and the language models' folds within it, keep together."""
+        """Name the groups that a split, and the language models' folds, keep together."""
         if split == "paper":
             return [str(number) for number in range(len(self.rows))]
         return [" ".join(row.words) for row in self.rows]
@@ -61,7 +101,7 @@ def replicate(study: Study) -> Report:
     train, test = (cwi2016.read_file(folder, name) for name in (cwi2016.TRAIN, cwi2016.TEST))
     norms = study.norms_for(folder)
     data = Data([*train, *test], len(train), all_ratings(norms))
-    known = [workspace.fingerprint(data.rows), norms and workspace.fingerprint_place(norms)]
+    known = [fingerprint(data.rows), norms and workspace.fingerprint_place(norms)]
     marked = _all_marks(folder, train)
     trials = []
     for number, (trial, names) in enumerate(config.classifiers.items(), start=1):
@@ -111,9 +151,9 @@ def _try(data: Data, trial: Trial, names: list[str], trees: int) -> dict[str, An
 def _own_system(data: Data, marked: Floats) -> dict[str, Any]:
     ratings = list(data.ratings.values())
     tokens = [data.corpus.tokens[place] for place in data.corpus.targets]
-    train, test = np.split(shares.word_table(tokens, ratings), [data.training_rows])
+    train, test = np.split(systems.word_table(tokens, ratings), [data.training_rows])
     words = [token.lemma.lower() for token in tokens[: data.training_rows]]
-    flagged, expected = shares.decide(train, marked, words, test)
+    flagged, expected = systems.decide(train, marked, words, test)
     return _measure(data.labels[data.training_rows :], flagged) | {"expected_f": expected}
 
 

@@ -1,19 +1,26 @@
-"""A comparison's config: its systems, and which of them to test against each other."""
+"""A comparison's inputs: a config of systems and tests, and folders of data.
+
+A data folder has train.jsonl, dev.jsonl, and any more files to evaluate on.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from predictors.errors import InputError
-from predictors.evaluation.comparison import TESTS
-from predictors.evaluation.recipes import Recipe
+from predictors.corpora import Record, read_records
+from predictors.errors import InputError, located
+from predictors.evaluation import Recipe, Space
+from predictors.evaluation.recipes import make_space
+from predictors.evaluation.report import TESTS
 from predictors.evaluation.search import TRIALS
-from predictors.evaluation.spaces import Space, make_space
-from predictors.evaluation.toml_tables import check_table, located, read_toml
-from predictors.lookup import KINDS
-from predictors.lookup.training import check_options
+from predictors.evaluation.subsets import require_both_classes, require_unseen
+from predictors.evaluation.workspace import fingerprint_records
+from predictors.lookup import KINDS, check_options
+from predictors.lookup.examples import tagged
+from predictors.ml.settings import check_table, read_toml
 
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.toml"))}
 DEFAULT = "two-cores"
@@ -37,6 +44,10 @@ _SYSTEM_KEYS = {
     "most_readings": (int,),
 }
 _COMPARISON_KEYS = {"first": (str,), "second": (str,), "metrics": (list,)}
+# Where the main data may be, within the folder that the user names.
+_PLACES = (".", "dlu", "learner-judgements")
+# Learners recur across the splits. Any other set has its own people, whose ids may clash.
+_HISTORY = {"dev": ("train",), "test": ("train", "dev")}
 
 
 @dataclass(frozen=True)
@@ -67,7 +78,7 @@ class Config(NamedTuple):
 
 
 def read_config(name_or_file: str, *, search_again: bool = False) -> Config:
-    """`search_again` runs the searches whose outcomes the config gives as `selected`."""
+    """Read and check a config. `search_again` reruns searches that it gives as `selected`."""
     path = SHIPPED.get(name_or_file, Path(name_or_file))
     if not path.exists():
         raise InputError(f"There is no config at {path}. Name {', '.join(SHIPPED)} or a TOML file.")
@@ -127,3 +138,59 @@ def _comparison(table: Any, systems: Mapping[str, System]) -> Comparison:
     if not metrics or sorted(map(str, metrics)) != [name for name in TESTS if name in metrics]:
         raise InputError(f"metrics must list {' or '.join(TESTS)}, or both.")
     return comparison
+
+
+@dataclass
+class Data:
+    folder: Path
+    files: dict[str, list[Record]]
+    _tagged: dict[str, list[Record]] = field(default_factory=dict)
+
+    @property
+    def sets(self) -> list[str]:
+        """Those to evaluate on. The first is the main one: test, or else dev."""
+        others = sorted(self.files.keys() - {"train", "dev", "test"})
+        return [*(name for name in ("test", "dev") if name in self.files), *others]
+
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        return {name: fingerprint_records(records) for name, records in self.files.items()}
+
+    def tagged(self, name: str) -> list[Record]:
+        if name not in self._tagged:
+            self._tagged[name] = tagged(self.files[name])
+        return self._tagged[name]
+
+
+def earlier_files(name: str) -> tuple[str, ...]:
+    """Return the files that supply more history for the learners of this one."""
+    return _HISTORY.get(name, ())
+
+
+def main_folder(root: Path) -> Path:
+    return next((root / place for place in _PLACES if "train" in _paths(root / place)), root)
+
+
+def read_data(folder: Path, *, self_reports: bool) -> Data:
+    paths = _paths(folder)
+    if missing := [name for name in ("train", "dev") if name not in paths]:
+        raise InputError(
+            f"There is no {folder / missing[0]}.jsonl. A data folder has train.jsonl and "
+            "dev.jsonl in DLU format, and may have test.jsonl and more sets."
+        )
+    files = {name: list(read_records(path)) for name, path in paths.items()}
+    for name, records in files.items():
+        require_both_classes(records, paths[name])
+        if name in ("dev", "test"):
+            require_unseen(records, paths[name], files["train"])
+        if not self_reports:
+            files[name] = [replace(record, cefr_self=None) for record in records]
+    return Data(folder, files)
+
+
+def _paths(folder: Path) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for path in sorted(folder.glob("[!.]*.[jJ][sS][oO][nN][lL]")):
+        if (twin := paths.setdefault(path.stem.lower(), path)) != path:
+            raise InputError(f"{twin} and {path} differ only in case. Rename or remove one.")
+    return paths

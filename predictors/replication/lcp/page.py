@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from predictors.corpora.complex import PARTS
-from predictors.replication.markdown import plain, table
+from predictors.markdown import aligned_table, plain
 from predictors.replication.study import figure
 
 _METRICS = {"pearson": "Pearson", "spearman": "Spearman", "mae": "MAE", "mse": "MSE", "r2": "R²"}
@@ -56,7 +56,7 @@ def _section(part: str, result: dict[str, Any]) -> Iterator[str]:
         )
         count = result["test_rows" if split == "test" else "train_rows"]
         yield f"## {part.title()}, {title} ({count:,} rows)"
-        yield table(["system", *_METRICS.values()], rows)
+        yield aligned_table(["system", *_METRICS.values()], rows)
     if interval := result.get("stack_interval"):
         yield "The stack's Pearson has a 95% interval of {:.3f} to {:.3f}.".format(*interval)
     if weights := result.get("weights"):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.predictors.simulated import relabelled, simulate, write_records
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def records():

@@ -6,14 +6,14 @@ import pytest
 import torch
 
 from predictors.complexity import COMPLEXITY
-from predictors.complexity.augmentation import OPERATIONS, varied
-from predictors.complexity.data import rated, rescaled
-from predictors.complexity.deepblue import DeepBlueSettings
+from predictors.complexity.deepblue import OPERATIONS, DeepBlueSettings, varied
 from predictors.complexity.deepblue_network import DeepBlue, Head
-from predictors.complexity.interface import Rated, Target
+from predictors.complexity.interface import Rated, Target, rated, rescaled
 from predictors.corpora.complex import read_part
-from predictors.encoders.regression import loss_of
+from predictors.ml.reader import loss_of
 from tests.predictors.made_up import span, write_complex
+
+pytestmark = pytest.mark.slow
 
 SENTENCE = "The angry farmers sold their [surplus grain] to a big company in the city"
 

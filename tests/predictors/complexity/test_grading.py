@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.complexity import COMPLEXITY
-from predictors.complexity.grading import LEVELS, cefr_level, difficulty, word_scores
+from predictors.complexity.grading import cefr_level, difficulty, word_scores
 from predictors.complexity.interface import Target
+from predictors.corpora.dlu import CEFR_LEVELS
 from predictors.text import analyse
 from tests.predictors.made_up import span
 
@@ -79,7 +80,7 @@ def test_a_phrase_is_scored_too(model):
 @settings(derandomize=True)
 @given(st.floats(-1, 2), st.floats(0, 1))
 def test_a_harder_text_never_gets_a_lower_level(value, more):
-    assert LEVELS.index(cefr_level(value)) <= LEVELS.index(cefr_level(value + more))
+    assert CEFR_LEVELS.index(cefr_level(value)) <= CEFR_LEVELS.index(cefr_level(value + more))
 
 
 def test_another_language_gets_no_level(run, tmp_path):

@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.contexts import CONTEXTS, features
-from predictors.contexts.data import rated
-from predictors.contexts.interface import Context
-from predictors.contexts.masking import masked
-from predictors.contexts.thresholds import safe_threshold, threshold_table
+from predictors.contexts.attention import masked
+from predictors.contexts.interface import Context, rated, safe_threshold, threshold_table
 from predictors.corpora.passages import read_passages
 from predictors.lexicon.gloss_corpus import GlossCorpus, stems
 from tests.predictors.made_up import span, write_passages
+
+pytestmark = pytest.mark.slow
 
 RICH = "With so little rainfall, the [drought] killed the crops and caused a shortage of water."
 POOR = "I do not know what they think about the [drought] or anything like it."

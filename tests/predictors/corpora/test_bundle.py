@@ -6,12 +6,14 @@ from collections import Counter
 from dataclasses import replace
 
 import pandas as pd
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.__main__ import main
-from predictors.corpora.bundle import SPLITS, columns, split_of
+from predictors.corpora.bundle import columns
+from predictors.corpora.bundle.tally import SPLITS, split_of
 from predictors.corpora.dlu import Record, read_records
 from predictors.lookup import load_model
 from tests.predictors.bundles import bundle_of, complete, load_with_datasets, readings
@@ -37,6 +39,7 @@ def python(code, *arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
 
 
+@pytest.mark.slow
 def test_datasets_loads_every_split_that_has_readings(bundle, records, tmp_path):
     few = [record for record in records if split_of(record.doc_id) == "test"]
     whole, small = load_with_datasets(tmp_path, bundle, bundle_of(few, tmp_path / "bundle"))
@@ -56,6 +59,7 @@ def test_pandas_loads_both_formats(bundle, records, split):
         assert [list(labels) for labels in frame.labels] == [row["labels"] for row in expected]
 
 
+@pytest.mark.slow
 def test_a_model_trains_on_the_train_file_or_the_folder(bundle, records, tmp_path, capsys):
     for name, train in (("file", bundle / "train.jsonl"), ("folder", bundle)):
         options = ["--train", train, "--dev", bundle, "--out", tmp_path / name]
@@ -76,6 +80,7 @@ def test_sha256sum_accepts_the_checksums_of_every_file(bundle):
     assert len(names) == 11
 
 
+@pytest.mark.slow
 def test_the_same_records_give_the_same_bytes_in_another_process(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "1")
     code = """
@@ -91,7 +96,7 @@ bundle_of(readings(), pathlib.Path(sys.argv[1]))
 def test_parquet_is_written_as_the_records_come(records, tmp_path, monkeypatch):
     monkeypatch.setattr(columns, "_ROW_GROUP_BYTES", 10_000)
     folder = bundle_of(records, tmp_path / "bundle")
-    assert columns.pyarrow.parquet.read_metadata(folder / "train.parquet").num_row_groups > 5
+    assert pyarrow.parquet.read_metadata(folder / "train.parquet").num_row_groups > 5
     assert list(read_records(folder / "train.parquet")) == list(read_records(folder))
 
 
@@ -143,6 +148,7 @@ READING = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(READING, min_size=1, max_size=4))
 def test_every_format_gives_back_what_was_written(tmp_path_factory, drawn):

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from predictors.corpora.bundle import About, Credit, split_of
-from predictors.corpora.bundle.markdown import plain, table
+from predictors.corpora.bundle.card import About, Credit
+from predictors.corpora.bundle.tally import split_of
 from predictors.corpora.dlu import Record
+from predictors.markdown import plain, table
 from tests.predictors.bundles import CREDIT, bundle_of, complete
 
 TRAIN, DEV = (

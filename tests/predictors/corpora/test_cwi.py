@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.__main__ import main
-from predictors.corpora.cwi import SPLITS, Row, read_rows, read_split
-from predictors.corpora.cwi_records import to_corpus
+from predictors.corpora.cwi import SPLITS, Row, read_rows, read_split, to_corpus
 from predictors.corpora.dlu import IGNORED, read_records
 from predictors.errors import InputError
-from predictors.lookup.readings import earlier_readings
+from predictors.lookup.examples import earlier_readings
 from tests.predictors.cwi_files import line, write_task
 
 PUBLISHED = Path(__file__).parents[4] / "shared" / "data" / "cwi2018"

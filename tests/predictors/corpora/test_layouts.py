@@ -6,11 +6,11 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from predictors.corpora.bundle import split_of
+from predictors.corpora.bundle.tally import split_of
 from predictors.corpora.dlu import read_records
-from predictors.corpora.layouts.naming import parse_field_options
+from predictors.corpora.layouts.rows import parse_field_options
 from predictors.errors import InputError
-from predictors.lookup.readings import earlier_readings
+from predictors.lookup.examples import earlier_readings
 from tests.predictors.bundles import bundle_of, readings
 
 PAIR = "Text Officials curbed the café\nLabels 0 1 -100 0\n"

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from predictors.lookup import KINDS, training
-from predictors.lookup.interface import Fit, Kind
+from predictors.lookup.interface import Fit
+from predictors.ml.kinds import Kind
 from tests.predictors.simulated import true_logits
 
 

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from predictors.evaluation import bootstrap, curves
+from predictors.evaluation import significance
 from predictors.evaluation.breakdown import OTHERS, break_down, merge_small
 from predictors.evaluation.report import summarise
 from predictors.lookup import load_model
+from predictors.ml import metrics
 from tests.predictors.simulated import simulate
 
 
@@ -41,9 +42,9 @@ def test_the_thinned_roc_curve_keeps_its_area(decimals):
     draw = np.random.default_rng(decimals)
     scores = draw.beta(0.5, 4, 20_000)
     clicked, scores = draw.random(len(scores)) < scores, scores.round(decimals)
-    points = curves.roc(clicked, scores)
+    points = metrics.roc(clicked, scores)
     false, true = np.array(points).T
-    assert (points[0], points[-1]) == ([0, 0], [1, 1]) and len(points) <= 2 * curves.ROC_POINTS
+    assert (points[0], points[-1]) == ([0, 0], [1, 1]) and len(points) <= 2 * metrics.ROC_POINTS
     assert np.trapezoid(true, false) == pytest.approx(roc_auc_score(clicked, scores), abs=0.002)
 
 
@@ -51,7 +52,7 @@ def test_true_chances_lie_on_the_diagonal():
     draw = np.random.default_rng(0)
     scores = draw.beta(0.5, 1, 100_000)
     predicted, observed, words = np.array(
-        curves.calibration(draw.random(100_000) < scores, scores)
+        metrics.calibration(draw.random(100_000) < scores, scores)
     ).T
     assert observed == pytest.approx(predicted, abs=0.015)
     assert words.sum() == len(scores)
@@ -59,4 +60,4 @@ def test_true_chances_lie_on_the_diagonal():
 
 def test_the_p_value_is_two_sided():
     differences = np.arange(-24, 975) + 0.5
-    assert bootstrap.p_value(differences) == bootstrap.p_value(-differences) == 0.05
+    assert significance.p_value(differences) == significance.p_value(-differences) == 0.05

@@ -7,18 +7,19 @@ from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from predictors.__main__ import main
 from predictors.errors import InputError
-from predictors.evaluation import cwi_trees
+from predictors.evaluation import cwi_models
 from predictors.evaluation.cwi import evaluate, format_results, load_task, measure
-from predictors.evaluation.cwi_combiner import combine_out_of_fold
-from predictors.evaluation.cwi_features import Described, describe
+from predictors.evaluation.cwi_models import Described, combine_out_of_fold, describe
 from predictors.lookup import load_model
 from predictors.lookup.provenance import Provenance
 from tests.predictors.cwi_files import line, write_task
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def few_trees(monkeypatch):
-    monkeypatch.setattr(cwi_trees, "_ROUNDS", 25)
+    monkeypatch.setattr(cwi_models, "_ROUNDS", 25)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +105,7 @@ def test_an_instance_is_described_without_the_other_instances(task):
 def test_marks_come_from_other_paragraphs_only():
     spellings = [("reefs", "reef", "reefs")] * 3 + [("reef", "reef", "reef")]
     train = Described(None, spellings, list("aabc"), None, None, np.array([9, 9, 3, 0]))
-    first, *_, last = cwi_trees.marks_elsewhere(train, train).reshape(4, 3, 3)
+    first, *_, last = cwi_models.marks_elsewhere(train, train).reshape(4, 3, 3)
     np.testing.assert_allclose(first[:2], [[1, 1, np.log(4)], [2, 0.5, np.log(4) / 2]], atol=1e-6)
     assert last[0].tolist() == [0, -1, -1]
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import fbeta_score, roc_auc_score
 
 from predictors.corpora.dlu import IGNORED, Record
-from predictors.evaluation.bands import measure_by_band
-from predictors.evaluation.metrics import Ranking, best_threshold, measure
+from predictors.lookup.model import measure_by_band
+from predictors.ml.metrics import Ranking, best_threshold, measure
 
 ROW = st.tuples(st.booleans(), st.sampled_from([0.0, 0.1, 0.3, 0.5, 0.9]), st.integers(1, 3))
 

@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import permutation_test, rankdata
 
-from predictors.evaluation.metrics import Ranking
-from predictors.evaluation.permutation import auc_shares, auc_test, f1_test
+from predictors.evaluation.significance import auc_shares, auc_test, f1_test
+from predictors.ml.metrics import Ranking
 
 SCORE = st.sampled_from([0.0, 0.2, 0.5, 0.7, 1.0])
 

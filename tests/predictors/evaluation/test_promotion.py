@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from predictors.evaluation.promotion import MIN_LEARNERS, judge
+from predictors.learner.personal import PersonalStep
 from predictors.lookup import LookupModel, load_model
-from predictors.lookup.personal import PersonalStep
 from tests.predictors.simulated import relabelled, simulate, true_logits
 
 

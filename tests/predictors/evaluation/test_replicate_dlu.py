@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 
 from predictors.lookup import EncoderUnavailable
-from predictors.replication.dlu import plots
+from predictors.ml.metrics import calibration
+from predictors.replication.dlu import page as plots
 from tests.predictors import tiny_backbones
 from tests.predictors.chat_server import allowed_server, completion
 from tests.predictors.simulated import simulate, write_records
+
+pytestmark = pytest.mark.slow
 
 TWO_TOYS = """
 comparisons = [{ first = "sharp", second = "blunt" }]
@@ -192,7 +195,7 @@ def test_a_set_that_repeats_train_says_so(toy, replicate, data):
 
 def test_the_calibration_plot_leaves_out_nearly_empty_bins():
     scores = np.array([0.03] * 40 + [0.6] * 20 + [0.9])
-    predicted, observed = plots.reliability(np.arange(61) >= 50, scores)
+    predicted, observed, _ = np.transpose(calibration(np.arange(61) >= 50, scores))
     assert (predicted, observed) == (pytest.approx([0.03, 0.6]), pytest.approx([0, 0.5]))
 
 

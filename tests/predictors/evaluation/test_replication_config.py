@@ -3,7 +3,7 @@
 import pytest
 
 from predictors.replication.dlu.config import DEFAULT, read_config
-from predictors.replication.dlu.running import make_plan
+from predictors.replication.dlu.systems import make_plan
 from tests.predictors.simulated import relabelled, simulate, write_records
 
 GOOD = 'systems.good = { kind = "toy" }\n'

@@ -4,14 +4,15 @@ import pytest
 
 from predictors.errors import InputError
 from predictors.evaluation import search as searching
-from predictors.evaluation.recipes import Recipe
+from predictors.evaluation.recipes import Range, Recipe, make_space
 from predictors.evaluation.report import summarise
-from predictors.evaluation.search import BEST, best_trial, propose, search
-from predictors.evaluation.spaces import Range, make_space
+from predictors.evaluation.search import BEST, best_trial, propose, search_settings
 from predictors.evaluation.workspace import claim
 from predictors.lookup import EncoderUnavailable, load_model
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import simulate, write_records
+
+pytestmark = pytest.mark.slow
 
 SPACE = {"error": Range(-4.0, 4.0)}
 
@@ -26,7 +27,7 @@ def dev_auc(folder, data):
 
 
 def test_it_closes_in_on_the_best_settings_and_keeps_that_model(toy, data, tmp_path):
-    trials = search(Recipe("toy"), SPACE, *data, tmp_path)
+    trials = search_settings(Recipe("toy"), SPACE, *data, tmp_path)
     errors = [abs(trial.settings["error"]) for trial in trials]
     assert len(trials) == 20 and sum(errors[10:]) < sum(errors[:10])
     assert dev_auc(tmp_path, data) == best_trial(trials).auc == max(t.auc for t in trials)
@@ -37,26 +38,26 @@ def test_it_closes_in_on_the_best_settings_and_keeps_that_model(toy, data, tmp_p
 def test_an_interrupted_trial_is_neither_counted_nor_lost(toy, data, tmp_path, fault):
     toy.faults[12] = fault
     with pytest.raises(type(fault)):
-        search(Recipe("toy"), SPACE, *data, tmp_path / "broken", 13)
-    resumed = search(Recipe("toy"), SPACE, *data, tmp_path / "broken", 13)
+        search_settings(Recipe("toy"), SPACE, *data, tmp_path / "broken", 13)
+    resumed = search_settings(Recipe("toy"), SPACE, *data, tmp_path / "broken", 13)
     interrupted, repeated = toy.started[11:13]
     assert len(toy.started) == 14
     assert interrupted.settings == repeated.settings
     assert interrupted.checkpoints == repeated.checkpoints
-    assert resumed == search(Recipe("toy"), SPACE, *data, tmp_path / "whole", 13)
+    assert resumed == search_settings(Recipe("toy"), SPACE, *data, tmp_path / "whole", 13)
 
 
 def test_a_kill_after_logging_the_best_trial_keeps_its_model(toy, data, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(searching, "_settle", lambda folder, scratch: None)
-        [trial] = search(Recipe("toy"), SPACE, *data, tmp_path, 1)
-    assert search(Recipe("toy"), SPACE, *data, tmp_path, 1) == [trial]
+        [trial] = search_settings(Recipe("toy"), SPACE, *data, tmp_path, 1)
+    assert search_settings(Recipe("toy"), SPACE, *data, tmp_path, 1) == [trial]
     assert (len(toy.started), dev_auc(tmp_path, data)) == (1, trial.auc)
 
 
 def test_other_trials_are_not_mixed_in(toy, data, tmp_path):
     train, dev = data
-    search(Recipe("toy"), SPACE, train, dev, tmp_path, 1)
+    search_settings(Recipe("toy"), SPACE, train, dev, tmp_path, 1)
     for changed, arguments in {
         "space": (Recipe("toy"), {"error": Range(0.0, 1.0)}, train, dev),
         "settings": (Recipe("toy", {"rounds": 2}), SPACE, train, dev),
@@ -64,12 +65,12 @@ def test_other_trials_are_not_mixed_in(toy, data, tmp_path):
         "dev": (Recipe("toy"), SPACE, train, dev[1:]),
     }.items():
         with pytest.raises(InputError, match=f"with other {changed},"):
-            search(*arguments, tmp_path, 2)
+            search_settings(*arguments, tmp_path, 2)
 
 
 def test_two_searches_cannot_share_a_folder(toy, data, tmp_path):
     with claim(tmp_path, "search"), pytest.raises(InputError, match="Another search is using"):
-        search(Recipe("toy"), SPACE, *data, tmp_path, 1)
+        search_settings(Recipe("toy"), SPACE, *data, tmp_path, 1)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@ import random
 import pytest
 
 from predictors.lexicon import frequency
-from predictors.lexicon.families import are_one_family
-from predictors.lexicon.inflection import is_lemma
-from predictors.lexicon.nearness import are_near, meanings
+from predictors.lexicon.morphology import are_one_family
+from predictors.lexicon.semantics import are_near
 from predictors.lexicon.word_forms import Form, form_of, inflect
+from predictors.wordnet.inflection import is_lemma
+from predictors.wordnet.network import meanings
 
 
 def verbs(seed, count):

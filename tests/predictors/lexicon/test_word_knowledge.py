@@ -1,6 +1,7 @@
 import wordfreq
 
-from predictors.lexicon import frequency, morphology, taxonomy
+from predictors.lexicon import frequency, morphology
+from predictors.wordnet import taxonomy
 
 
 def test_the_short_cut_agrees_with_wordfreq():

@@ -8,14 +8,16 @@ import pytest
 
 from predictors.corpora.dlu import IGNORED
 from predictors.evaluation.report import summarise
+from predictors.learner.cohorts import Cohorts
+from predictors.learner.personal import PersonalStep, lemma_keys
 from predictors.lookup import KINDS, load_model, score_records, train_model
-from predictors.lookup.cohorts import Cohorts
-from predictors.lookup.personal import PersonalStep, lemma_keys
-from predictors.lookup.readings import cohorts_of, learner_of, observe
+from predictors.lookup.examples import cohorts_of, learner_of, observe
 from predictors.text import analyse, analyse_tokens
 from tests.predictors.chat_server import prompted_options
 from tests.predictors.ratings import ensemble_options
 from tests.predictors.simulated import relabelled, simulate, vocabulary
+
+pytestmark = pytest.mark.slow
 
 # For a kind that needs some: a function from pytest's `request` to the options of `train_model`.
 OPTIONS = {"ensemble": ensemble_options, "prompted": prompted_options}

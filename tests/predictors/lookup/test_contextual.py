@@ -8,16 +8,16 @@ import torch
 import transformers
 
 from predictors.errors import InputError
+from predictors.learner.cohorts import Cohort, Cohorts
 from predictors.lookup import load_model, train_model
-from predictors.lookup.cohorts import Cohort, Cohorts
-from predictors.lookup.encoder import Encoder
 from predictors.lookup.features import feature_names
-from predictors.lookup.logistic import Gaussian, fit_logistic, sigmoid
-from predictors.lookup.ridge import Ridge
-from predictors.lookup.word_basis import Basis
-from predictors.lookup.word_vectors import lower_layers, word_vectors
+from predictors.lookup.kinds.contextual import Basis
+from predictors.ml.encoder import Encoder, lower_layers, word_vectors
+from predictors.ml.logistic import Gaussian, Ridge, fit_logistic, sigmoid
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import document_of, simulate, vocabulary
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["drought", "", "a", "x" * 500, "北京", "curbed"]
 

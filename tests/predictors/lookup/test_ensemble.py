@@ -5,15 +5,25 @@ import numpy as np
 import pytest
 
 from predictors.errors import InputError
+from predictors.learner.cohorts import Cohort
 from predictors.lookup import load_model, score_records, train_model
-from predictors.lookup.cohorts import Cohort
-from predictors.lookup.ensemble_features import NAMES, Ranges, learner_features, word_features
-from predictors.lookup.ensemble_vote import Vote
-from predictors.lookup.ensemble_voters import EnsembleSettings, fit_voters, thin, upsample
-from predictors.lookup.logistic import sigmoid
+from predictors.lookup.kinds.ensemble import (
+    NAMES,
+    EnsembleSettings,
+    Ranges,
+    Vote,
+    fit_voters,
+    learner_features,
+    thin,
+    upsample,
+    word_features,
+)
+from predictors.ml.logistic import sigmoid
 from predictors.text import Document, Token
 from tests.predictors.ratings import SHARES, SMALL, ensemble_options
 from tests.predictors.simulated import document_of, simulate
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from predictors.lookup import train_model
-from predictors.lookup.exposure import PRIOR_OFFSET, estimate_offset
+from predictors.lookup.examples import PRIOR_OFFSET, estimate_offset
 from tests.predictors.simulated import document_of, simulate, true_logits, vocabulary
+
+pytestmark = pytest.mark.slow
 
 BOOST = math.log(5)
 

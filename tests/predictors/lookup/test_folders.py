@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 from predictors.errors import InputError
-from predictors.lookup import DEFAULT_FOLDER, load_model, words
+from predictors.lexicon import word_features
+from predictors.lookup import DEFAULT_FOLDER, load_model
+from predictors.lookup.kinds import words
 
 
 @pytest.fixture
@@ -54,7 +56,7 @@ def test_a_manifest_that_cannot_be_followed_is_refused(folder, change, message):
 
 
 def test_trees_for_other_features_are_refused(folder, monkeypatch):
-    monkeypatch.setattr(words, "FEATURES_VERSION", words.FEATURES_VERSION + 1)
+    monkeypatch.setattr(words, "FEATURES_VERSION", word_features.FEATURES_VERSION + 1)
     with pytest.raises(InputError, match="other word features"):
         load_model(folder)
 

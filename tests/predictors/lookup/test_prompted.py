@@ -7,19 +7,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.errors import InputError
-from predictors.lookup import prompted_answers, score_records, train_model
-from predictors.lookup.cohorts import Cohort
-from predictors.lookup.prompted_text import Question, chat_for, passages, read_answer
+from predictors.learner.cohorts import Cohort
+from predictors.llm import client
+from predictors.lookup import score_records, train_model
+from predictors.lookup.kinds.prompted import Question, chat_for, passages, read_answer
 from predictors.text import Document, Token, analyse
 from tests.predictors.chat_server import allowed_server, completion, question_in
 from tests.predictors.simulated import document_of, simulate
+
+pytestmark = pytest.mark.slow
 
 ARTICLE = "The drought ended. A Drought hurts.\n\nNo drought now, so never give up."
 
 
 @pytest.fixture
 def server(request):
-    prompted_answers.REMEMBERED.clear()
+    client.REMEMBERED.clear()
     return allowed_server(request)
 
 

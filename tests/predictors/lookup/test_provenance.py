@@ -12,6 +12,8 @@ from predictors.lookup import load_model, train_model
 from predictors.lookup.provenance import FILE, Provenance, partition
 from tests.predictors.simulated import relabelled, simulate, write_records
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(__file__).parents[4] / "shared" / "data" / "learner-judgements"
 TRAIN, NEW = simulate(learners=12), simulate(learners=10, seed=1)
 

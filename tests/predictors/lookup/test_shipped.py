@@ -8,7 +8,7 @@ from predictors.corpora.dlu import read_records
 from predictors.evaluation.report import summarise
 from predictors.lookup import DEFAULT_FOLDER, load_model
 from predictors.lookup.features import feature_names
-from predictors.lookup.logistic import sigmoid
+from predictors.ml.logistic import sigmoid
 from predictors.text import analyse, analyse_tokens
 
 DEV = Path(__file__).parents[4] / "shared" / "data" / "learner-judgements" / "dev.jsonl"

@@ -9,8 +9,10 @@ from predictors.corpora.dlu import CEFR_LEVELS, IGNORED
 from predictors.errors import InputError
 from predictors.evaluation.report import summarise
 from predictors.lookup import EncoderUnavailable, train_model
-from predictors.lookup.examples import gather
+from predictors.lookup.examples import gather_examples
 from tests.predictors.simulated import document_of, relabelled, simulate
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
@@ -75,7 +77,7 @@ def test_repeats_of_a_looked_up_word_are_not_examples():
     words = ("drought", "rain", "drought", "rain")
     [record] = simulate(learners=1, readings=1)
     record = replace(record, tokens=words, labels=(1, 0, 0, 0), document=document_of(words))
-    assert gather([record] * 10).tokens.tolist() == [0, 1, 3] * 10
+    assert gather_examples([record] * 10).tokens.tolist() == [0, 1, 3] * 10
 
 
 def test_the_folder_holds_no_word_of_the_texts_and_no_learner(tmp_path):
@@ -95,7 +97,7 @@ def test_a_missing_encoder_is_reported_before_the_data_is_touched(tmp_path):
 
 
 def test_a_missing_neural_extra_names_the_remedy(monkeypatch):
-    monkeypatch.delitem(sys.modules, "predictors.lookup.encoder", raising=False)
+    monkeypatch.delitem(sys.modules, "predictors.ml.encoder", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(EncoderUnavailable, match=r"pip install .*\[neural\]"):
         train_model("contextual", [])

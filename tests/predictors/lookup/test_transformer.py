@@ -8,12 +8,14 @@ import pytest
 import torch
 
 from predictors.__main__ import main
-from predictors.encoders.devices import has_bf16
 from predictors.errors import InputError
+from predictors.learner.cohorts import Cohort, Cohorts
 from predictors.lookup import DEFAULT_FOLDER, load_model, score_records, train_model
-from predictors.lookup.cohorts import Cohort, Cohorts
+from predictors.ml.backbones import has_bf16
 from tests.predictors import tiny_backbones
 from tests.predictors.simulated import document_of, simulate, write_records
+
+pytestmark = pytest.mark.slow
 
 QUICK = {"epochs": 12, "learning_rate": 1e-2, "least_speakers": 2}
 TEXT = ("the", "river", "table")
@@ -112,7 +114,7 @@ def test_the_command_clears_away_checkpoints(llama, tmp_path, capsys):
 TWO_PROCESSES = """
 import sys
 from torch.distributed.launcher import LaunchConfig, elastic_launch
-import predictors.lookup.fine_tuning
+import predictors.ml.fine_tuning
 from predictors.__main__ import main
 where = {"rdzv_backend": "c10d", "rdzv_endpoint": "127.0.0.1:0", "local_addr": "127.0.0.1"}
 config = LaunchConfig(1, 1, 2, run_id="test", start_method="fork", max_restarts=0, **where)
@@ -125,9 +127,10 @@ def test_two_processes_train_as_one_does_with_twice_the_batch(llama, tmp_path):
     """Five windows, so that one process has nothing to do in each epoch's short batch."""
     records = readings([(l1, "B1", "river" if l1 < "f" else "table") for l1 in "abxyz"])
     log = write_records(tmp_path / "log.jsonl", records)
+    dev = write_records(tmp_path / "dev.jsonl", simulate(learners=2, texts=2, length=40))
     settings = QUICK | {"epochs": 3, "learning_rate": 1e-3, "loss": "roc_star", "batch": 2}
     launch = [sys.executable, "-c", TWO_PROCESSES, "train", "transformer"]
-    launch += [f"--train={log}", f"--dev={log}", f"--out={tmp_path}/m", f"--encoder={llama}"]
+    launch += [f"--train={log}", f"--dev={dev}", f"--out={tmp_path}/m", f"--encoder={llama}"]
     launch += [f"--set={name}={value}" for name, value in settings.items()]
     environment = os.environ | {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(launch, env=environment, capture_output=True, text=True, timeout=180)

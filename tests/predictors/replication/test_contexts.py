@@ -6,6 +6,8 @@ from predictors.replication.contexts.measures import Measures
 from tests.predictors.chat_server import allowed_server, completion
 from tests.predictors.made_up import CLUES, write_passages
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """folds = 3
 main = "forest"
 word_seen = ["forest"]

@@ -2,11 +2,19 @@ import numpy as np
 import pytest
 
 from predictors.corpora.cwi2016 import Judged
-from predictors.replication.davoodi.classifiers import CLASSIFIERS
-from predictors.replication.davoodi.features import MISSING, NAMES, count_sounds
+from predictors.replication.davoodi.features import (
+    MISSING,
+    NAMES,
+    Corpus,
+    count_sounds,
+    language_features,
+    window_features,
+)
 from predictors.replication.davoodi.run import Data
-from predictors.replication.davoodi.windows import Corpus, language_features, window_features
+from predictors.replication.davoodi.systems import CLASSIFIERS
 from tests.predictors.made_up import write_cwi2016
+
+pytestmark = pytest.mark.slow
 
 CONFIG = 'trees = 10\n[[grid]]\nsets = ["semeval", "extended"]\nwindows = [0, 2]\n'
 

@@ -3,10 +3,13 @@ import pytest
 from sklearn import metrics
 
 from predictors.complexity import deepblue
-from predictors.replication.lcp.data import TEST
-from predictors.replication.lcp.stacking import measure, stacked
+from predictors.ml import Kind
+from predictors.replication.lcp.members import TEST
+from predictors.replication.lcp.run import measure, stacked
 from tests.predictors.cwi_files import write_task
 from tests.predictors.made_up import write_complex
+
+pytestmark = pytest.mark.slow
 
 FEATURES = 'folds = 2\n[systems.trees]\nkind = "features"\ntrees = 60\n'
 
@@ -44,7 +47,7 @@ def test_extra_data_and_pseudo_labels_reach_training(replicate, tmp_path, tiny_b
         sizes.append(len(examples))
         return train(examples, *more)
 
-    monkeypatch.setattr(deepblue, "KIND", deepblue.KIND._replace(train=counting))
+    monkeypatch.setattr(deepblue, "KIND", Kind.of(deepblue.KIND.settings, counting, None))
     write_task(tmp_path / "cwi2018", sentences=30)
     config = f"""folds = 2
     [systems.all]

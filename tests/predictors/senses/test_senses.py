@@ -3,6 +3,8 @@ import pytest
 
 from predictors.senses.gloss import fit_weights
 
+pytestmark = pytest.mark.slow
+
 SENTENCES = {
     "a.river": ("The ducks swam across the river to the muddy", "bank", "bank%1:17:01::"),
     "a.money": ("She paid her wages into her account at the", "bank", "bank%1:14:00::"),

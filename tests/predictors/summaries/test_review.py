@@ -58,8 +58,9 @@ def test_verdicts_without_the_encoder(summary, expected):
     assert verdicts(summary) == expected
 
 
+@pytest.mark.slow
 def test_the_encoder_sees_a_paraphrase_and_is_the_sense_models_copy():
-    from predictors.encoders.reader import frozen_reader
+    from predictors.ml.reader import frozen_reader
     from predictors.senses.gloss import GlossSettings
 
     frozen_reader(GlossSettings().encoder)
@@ -73,7 +74,7 @@ STOLEN = "The famous painting was stolen from the museum on Monday."
 NOT_STOLEN = "The famous painting was not stolen from the museum on Monday."
 
 
-@pytest.mark.parametrize("encoder", [False, True])
+@pytest.mark.parametrize("encoder", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("point", "summary", "expected"),
     [
@@ -96,7 +97,7 @@ def test_the_opposite_of_a_point_is_not_ticked(point, summary, expected, encoder
 
 
 def test_a_missing_encoder_is_reported(monkeypatch):
-    monkeypatch.setitem(sys.modules, "predictors.summaries.likeness", None)
+    monkeypatch.setitem(sys.modules, "predictors.ml.reader", None)
     with pytest.raises(EncoderUnavailable):
         reviewed(STORM, encoder=True)
 

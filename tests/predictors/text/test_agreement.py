@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from predictors.corpora.conllu import read_conllu
+from predictors.corpora.treebank import agreement, read_conllu
 from predictors.text import analyse
-from predictors.text.agreement import agreement
 
 GUM = Path(__file__).resolve().parents[4] / "shared" / "data" / "gum-news"
 TREEBANK = """\

@@ -1,1 +1,0 @@
-"""Pretrained encoders. Every module here but `extra` imports torch."""
