@@ -13,6 +13,8 @@ from predictors.corpora.dlu import CEFR_LEVELS
 from predictors.text import analyse
 from tests.predictors.made_up import span
 
+pytestmark = pytest.mark.slow
+
 EASY = "The town has a new school. The children like it, and they walk there every day."
 HARD = "The municipality inaugurated an academy, whose austere curriculum exasperates its pupils."
 

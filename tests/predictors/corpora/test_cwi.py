@@ -107,6 +107,7 @@ def test_convert_writes_dlu_files_in_which_no_reading_has_a_history(tmp_path, ca
     assert "has no Wikipedia_Test.tsv" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="../shared/data/cwi2018 is absent")
 def test_every_published_row_is_read():
     assert [len(read_split(PUBLISHED, split)) for split in SPLITS] == [27_299, 3_328, 4_252]

@@ -12,6 +12,8 @@ from predictors.lookup import load_model
 from predictors.ml import metrics
 from tests.predictors.simulated import simulate
 
+pytestmark = pytest.mark.slow
+
 
 def test_no_group_is_small_and_large_ones_survive():
     draw = random.Random(0)

@@ -10,6 +10,8 @@ from predictors.corpora.dlu import IGNORED, Record
 from predictors.lookup.model import measure_by_band
 from predictors.ml.metrics import Ranking, best_threshold, measure
 
+pytestmark = pytest.mark.slow
+
 ROW = st.tuples(st.booleans(), st.sampled_from([0.0, 0.1, 0.3, 0.5, 0.9]), st.integers(1, 3))
 
 

@@ -9,6 +9,8 @@ from scipy.stats import permutation_test, rankdata
 from predictors.evaluation.significance import auc_shares, auc_test, f1_test
 from predictors.ml.metrics import Ranking
 
+pytestmark = pytest.mark.slow
+
 SCORE = st.sampled_from([0.0, 0.2, 0.5, 0.7, 1.0])
 
 

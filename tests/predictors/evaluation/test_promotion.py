@@ -10,6 +10,8 @@ from predictors.learner.personal import PersonalStep
 from predictors.lookup import LookupModel, load_model
 from tests.predictors.simulated import relabelled, simulate, true_logits
 
+pytestmark = pytest.mark.slow
+
 
 def model(distort=lambda word: 0.0):
     """The simulation's own truth about each word, plus an error."""

@@ -11,6 +11,8 @@ from predictors.lookup import load_model, train_model
 from tests.predictors.chat_server import allowed_server, completion
 from tests.predictors.simulated import simulate, write_records
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def records():

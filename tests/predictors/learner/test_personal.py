@@ -43,6 +43,7 @@ def chances(history=(), learner=B1):
     return load_model("default").personal.probabilities(LOGITS, LEMMAS, learner, history)
 
 
+@pytest.mark.slow
 def test_loading_a_model_and_taking_the_step_import_nothing_heavy():
     code = (
         "import sys, numpy as np; from predictors.lookup import load_model;"

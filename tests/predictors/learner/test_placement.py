@@ -33,6 +33,7 @@ def level_of(answers, self_reported="B1"):
     return placement.estimate(self_reported, placement.likelihood(answers))
 
 
+@pytest.mark.slow
 def test_the_real_words_are_rated_by_the_shipped_model_and_the_others_are_no_words():
     real = [word for word in placement.word_bank() if word.rank]
     assert real == rated([word.text for word in real])

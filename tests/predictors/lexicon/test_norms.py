@@ -85,6 +85,7 @@ def test_two_tables_must_agree(tmp_path):
         read_known_shares(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the ratings are not redistributed")
 def test_the_published_table_is_read_whole():
     assert len(read_known_shares(PUBLISHED)) == 39_954

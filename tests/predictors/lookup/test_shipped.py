@@ -11,6 +11,8 @@ from predictors.lookup.features import feature_names
 from predictors.ml.logistic import sigmoid
 from predictors.text import analyse, analyse_tokens
 
+pytestmark = pytest.mark.slow
+
 DEV = Path(__file__).parents[4] / "shared" / "data" / "learner-judgements" / "dev.jsonl"
 
 

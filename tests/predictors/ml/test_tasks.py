@@ -38,6 +38,7 @@ def test_a_shipped_model_is_small_and_its_card_rebuilds_it(task):
         assert command in (folder.parent / "MODEL_CARD.md").read_text()
 
 
+@pytest.mark.slow
 def test_without_torch_the_light_models_load_and_the_others_say_what_to_install():
     found = subprocess.run([sys.executable, "-c", WITHOUT_TORCH], capture_output=True, text=True)
     lines = found.stdout.splitlines()
@@ -67,6 +68,7 @@ def test_a_group_is_in_one_fold_whatever_the_order(more, count):
     assert folds_by(groups[::-1], count, "groups").tolist() == folds[::-1].tolist()
 
 
+@pytest.mark.slow
 def test_the_gaussian_process_agrees_with_scikit_learn():
     from sklearn.kernel_ridge import KernelRidge
 

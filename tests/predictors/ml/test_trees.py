@@ -7,6 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from predictors.ml.logistic import Gaussian, fit_logistic, sigmoid
 from predictors.ml.trees import Forest, fit_forest
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_forest_sums_trees_of_any_shape():
     forest = Forest([0.5, [0, 1.0, -1.0, [1, 0.0, 10.0, 20.0]], [1, 5.0, 100.0, 200.0]])

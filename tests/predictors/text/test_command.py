@@ -7,6 +7,8 @@ import pytest
 
 from predictors.__main__ import main
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_line_of_json_for_each_token_under_an_ascii_locale(tmp_path):
     path = tmp_path / "article.txt"

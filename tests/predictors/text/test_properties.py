@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from predictors.text import analyse, analyse_tokens, normalise
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = [
     *" \n\r\t.,'’\"-@/&$(\xad\u200b\u0301\u0344\u2029\ud800ﬁİ👩🏽\u200d\ufe0f",
     *["\n\n", "'s", "n't", "Dr", "U.S", "http://", "co", "The", "running", "5", "I"],
