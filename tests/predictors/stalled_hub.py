@@ -14,6 +14,9 @@ def stalled_hub(files=None, on_stall=lambda: None):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
+            if self.path.startswith("/api/") and not self.path.startswith("/api/models/"):
+                self.send_error(404)  # The client's own side requests would wait out its clock.
+                return
             if not (files and self.path.startswith("/api/models/")):
                 on_stall()
                 over.wait()
