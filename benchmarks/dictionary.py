@@ -24,9 +24,10 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from benchmarks.harness.sites import attach
-from predictors.lexicon import network, wordnet
-from predictors.lexicon.inflection import base_forms
 from predictors.text import analyse, normalise
+from predictors.wordnet import database as wordnet
+from predictors.wordnet import network
+from predictors.wordnet.inflection import base_forms
 from tests.support.site import Site
 
 # Every fourth article had no part in choosing the headwords.

@@ -21,10 +21,10 @@ import transformers
 
 from benchmarks.wikinews import read_articles
 from predictors.arrays import Floats
-from predictors.lookup.encoder import Encoder
-from predictors.lookup.logistic import sigmoid
-from predictors.lookup.transformer import DEFAULT_BACKBONE
-from predictors.lookup.windows import Window
+from predictors.lookup.kinds.transformer import DEFAULT_BACKBONE
+from predictors.ml.encoder import Encoder
+from predictors.ml.logistic import sigmoid
+from predictors.ml.windows import Window
 from predictors.text import Document, analyse
 
 TOLERANCE = 1e-4  # in probability

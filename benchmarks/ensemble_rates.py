@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 from predictors.corpora.dlu import read_records
-from predictors.evaluation.bands import measure_by_band
 from predictors.lookup import load_model
-from predictors.lookup.logistic import sigmoid
-from predictors.lookup.readings import cohorts_of, distinct_texts
+from predictors.lookup.examples import cohorts_of, distinct_texts
+from predictors.lookup.model import measure_by_band
+from predictors.ml.logistic import sigmoid
 
 
 def main() -> None:

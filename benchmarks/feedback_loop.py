@@ -23,8 +23,8 @@ from benchmarks.simulated_learners import (
 from benchmarks.wikinews import read_articles
 from predictors.arrays import Flags
 from predictors.corpora.dlu import IGNORED, Record
-from predictors.evaluation.metrics import Ranking
 from predictors.lookup import LookupModel, load_model, score_records, train_model
+from predictors.ml.metrics import Ranking
 from predictors.text import Document, analyse
 from readassist.reading.highlights import candidates_in, eligible_tokens, shown_tokens
 

@@ -13,9 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from predictors.complexity import COMPLEXITY
-from predictors.complexity.data import cwi_examples, rated
 from predictors.complexity.grading import difficulty, word_scores
-from predictors.complexity.interface import ComplexityModel
+from predictors.complexity.interface import ComplexityModel, cwi_examples, rated
 from predictors.corpora.complex import PARTS, read_part
 from predictors.text import analyse
 

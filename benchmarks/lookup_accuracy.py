@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from predictors.corpora.dlu import Record, read_records
-from predictors.evaluation.bands import measure_by_band
 from predictors.lookup import KINDS, LookupModel, score_records, train_model
-from predictors.lookup.readings import distinct_texts
+from predictors.lookup.examples import distinct_texts
+from predictors.lookup.model import measure_by_band
 
 FOLDS = 4
 

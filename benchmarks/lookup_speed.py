@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.wikinews import read_articles
+from predictors.learner.ability import Learner
+from predictors.learner.personal import HISTORY_LENGTH, Observation, lemma_keys
 from predictors.lookup import LookupModel, load_model
-from predictors.lookup.logistic import sigmoid
-from predictors.lookup.personal import HISTORY_LENGTH, Learner, Observation, lemma_keys
+from predictors.ml.logistic import sigmoid
 from predictors.text import Document, analyse
 
 ARTICLE_TOKENS = 700  # about 600 words

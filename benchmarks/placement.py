@@ -16,14 +16,14 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.placement_words import ranks, rated
 from predictors.arrays import Floats
 from predictors.corpora.dlu import IGNORED, Record, read_records
+from predictors.learner import placement
+from predictors.learner.personal import lemma_keys
+from predictors.learner.placement import Word
 from predictors.lookup import LookupModel, load_model
-from predictors.lookup.history import lemma_keys
-from predictors.lookup.readings import learner_of, observe
-from predictors.placement import bank, check
-from predictors.placement.bank import Word
+from predictors.lookup.examples import learner_of, observe
 from predictors.text import analyse_tokens
 
-ASKED = check.LENGTH - check.INVENTED
+ASKED = placement.LENGTH - placement.INVENTED
 SEEDS, RESAMPLES = 5, 1000
 WAYS = ("no check", "random words", "adaptive words")
 
@@ -40,15 +40,15 @@ def judgements(records: Sequence[Record]) -> dict[str, bool]:
 
 def answers_by(
     way: str, known: dict[Word, bool], level: str | None, seed: int
-) -> list[check.Answer]:
-    invented = [word for word in bank.words() if not word.rank][: check.INVENTED]
+) -> list[placement.Answer]:
+    invented = [word for word in placement.word_bank() if not word.rank][: placement.INVENTED]
     if way == "random words":
         words = [*random.Random(seed).sample(list(known), ASKED), *invented]
-        return [check.Answer(word, known.get(word, False)) for word in words]
-    answers: list[check.Answer] = []
-    while way == "adaptive words" and len(answers) < check.LENGTH:
-        word = check.next_word(answers, level, [*known, *invented], seed)
-        answers.append(check.Answer(word, known.get(word, False)))
+        return [placement.Answer(word, known.get(word, False)) for word in words]
+    answers: list[placement.Answer] = []
+    while way == "adaptive words" and len(answers) < placement.LENGTH:
+        word = placement.next_word(answers, level, [*known, *invented], seed)
+        answers.append(placement.Answer(word, known.get(word, False)))
     return answers
 
 
@@ -66,7 +66,7 @@ def replay(model: LookupModel, own: Sequence[Record], number: int) -> Floats | N
     for way in WAYS:
         for seed in range(SEEDS):
             answers = answers_by(way, known, learner.level, seed)
-            standing = step.population.standing(learner, check.evidence(answers, learner.level))
+            standing = step.population.standing(learner, placement.evidence(answers, learner.level))
             columns.append(step.probabilities(now.logits, now.lemmas, learner, history, standing))
     table: Floats = np.column_stack([now.labels, *columns])[now.labels != IGNORED]
     return table

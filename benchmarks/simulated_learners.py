@@ -8,9 +8,9 @@ import numpy as np
 from scipy.stats import norm
 
 from predictors.arrays import Flags, Floats
+from predictors.learner.personal import lemma_keys
 from predictors.lookup import load_model
-from predictors.lookup.history import lemma_keys
-from predictors.lookup.logistic import sigmoid
+from predictors.ml.logistic import sigmoid
 from predictors.text import Document
 
 LEVEL_HEIGHTS = {"A2": 2.0, "B1": 1.4, "B2": 0.8, "C1": 0.0}

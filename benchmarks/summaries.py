@@ -17,11 +17,10 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from predictors.summaries import review
-from predictors.summaries.copying import copied_runs
-from predictors.summaries.coverage import scores, verdicts
-from predictors.summaries.points import main_points
-from predictors.summaries.terms import sentences
+from predictors.summaries.coverage import main_points, scores, verdicts
+from predictors.summaries.feedback import copied_runs
 from predictors.text import Document, analyse
+from predictors.text.document import sentences_of
 
 HERE = Path(__file__).parent
 SAMPLES = HERE.parent / "readassist" / "library" / "samples"
@@ -45,7 +44,7 @@ def report_points(title: str, texts: Sequence[tuple[Document, list[int]]], has_t
         picked += len(points)
         right += len({*points} & {*main})
         lead += len({*range(has_title, has_title + len(points))} & {*main})
-        chance += len(points) * len(main) / (len(sentences(article)) - has_title)
+        chance += len(points) * len(main) / (len(sentences_of(article)) - has_title)
     print(f"{title}: {right} of {picked} points are main; the lead {lead}, chance {chance:.0f}")
 
 
@@ -54,7 +53,7 @@ def report_verdicts(samples: Samples, encoder: bool, derive_band: bool) -> None:
     scored: dict[str, list[float]] = {"covered": [], "partly": [], "missed": []}
     names = list(samples)
     for name, other in zip(names, names[1:] + names[:1], strict=True):
-        points = [sentences(sample(name))[index] for index in samples[name]["points"]]
+        points = [sentences_of(sample(name))[index] for index in samples[name]["points"]]
         for row in samples[name]["summaries"]:
             summary = analyse(row["text"])
             judged = verdicts(points, summary, encoder), scores(points, summary, encoder)

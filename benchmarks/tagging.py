@@ -8,9 +8,8 @@ import time
 from pathlib import Path
 
 from benchmarks.wikinews import read_articles
-from predictors.corpora.conllu import read_conllu
+from predictors.corpora.treebank import Agreement, agreement, read_conllu
 from predictors.text import analyse
-from predictors.text.agreement import Agreement, agreement
 
 # Each is repeated to the sizes below; time should grow in step with size.
 ODD_TEXTS = {

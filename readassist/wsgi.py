@@ -4,7 +4,7 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from predictors.lexicon.everyday import is_familiar
+from predictors.lexicon import is_familiar
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "readassist.settings")
 

@@ -10,14 +10,14 @@ PASSWORD = "a long walk home"
 
 
 def placed_learner(name: str) -> Any:
-    from predictors.placement import check
+    from predictors.learner import placement
     from readassist.accounts.models import User
     from readassist.reading.placement import answer, question_for
 
     learner = User(username=name, l1="es", cefr_self="B1", under_16=False)
     learner.set_password(PASSWORD)
     learner.save()
-    for _ in range(check.LENGTH):
+    for _ in range(placement.LENGTH):
         word = question_for(learner).word
         answer(learner, "1", word.text, knows=0 < word.rank < 4000)
     return learner
@@ -56,7 +56,7 @@ def seasoned_learner(name: str, earlier: Sequence[Any], draw: random.Random) -> 
     """A client whose learner took the check, and has all the history that the model uses."""
     from django.test import Client
 
-    from predictors.lookup.personal import HISTORY_LENGTH
+    from predictors.learner.personal import HISTORY_LENGTH
 
     learner = placed_learner(name)
     read_in_the_past(learner, draw.choices(earlier, k=HISTORY_LENGTH), draw)

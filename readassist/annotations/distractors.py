@@ -7,14 +7,18 @@ from functools import cache
 from itertools import takewhile
 from math import exp
 
-from predictors.lexicon import frequency, network, wordnet
-from predictors.lexicon.capitals import capitals
-from predictors.lexicon.families import are_one_family
-from predictors.lexicon.inflection import base_forms, is_lemma
-from predictors.lexicon.modifiers import is_foreign_to
-from predictors.lexicon.nearness import are_near, meanings
-from predictors.lexicon.word_forms import Form, form_of, inflect, is_own_past
+from predictors import lexicon, wordnet
+from predictors.lexicon import (
+    Form,
+    are_near,
+    are_one_family,
+    form_of,
+    inflect,
+    is_foreign_to,
+    is_own_past,
+)
 from predictors.text import Span, Token, claws
+from predictors.wordnet import base_forms, capitals, is_lemma, meanings
 from readassist.annotations.synonyms import is_wholesome
 
 # The British National Corpus's tags for each form.
@@ -54,7 +58,7 @@ _MAIN_SENSES = 2
 @cache
 def stock(pos: str) -> dict[str, float]:
     """Lemmas that are met at least once in a million words, with their Zipf frequencies."""
-    listed = frequency.common_words("en").items()
+    listed = lexicon.common_words("en").items()
     return {
         word: zipf
         for word, zipf in listed
@@ -85,7 +89,7 @@ def tag_share(word: str, tags: tuple[str, ...]) -> float:
 
 def _is_mainly(lemma: str, pos: str) -> bool:
     """`threaded` is always a verb, but `thread` owes its frequency to the noun."""
-    senses = {tag: network.senses_of(lemma, tag) for tag in wordnet.FILE_SUFFIXES}
+    senses = {tag: wordnet.senses_of(lemma, tag) for tag in wordnet.FILE_SUFFIXES}
     weights = {tag: sum(sense.uses + 1 for sense in found) for tag, found in senses.items()}
     return 2 * weights[pos] > sum(weights.values())
 
@@ -158,7 +162,7 @@ def _form(answer: Token, before: list[Token]) -> Form | None:
 
 def _likest_first(lemma: str, pos: str, form: Form, seed: str) -> list[str]:
     """By frequency and looks, a little shuffled so that each sentence has its own options."""
-    level, ending = max(frequency.zipf(lemma), _RAREST), _ending(lemma)
+    level, ending = max(lexicon.zipf(lemma), _RAREST), _ending(lemma)
     salt = zlib.crc32(f"{lemma} {seed}".encode())
 
     def unlikeness(other: str) -> float:

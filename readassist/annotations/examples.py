@@ -5,9 +5,9 @@ from itertools import groupby
 from operator import attrgetter
 
 from predictors.arrays import Floats
-from predictors.complexity.grading import is_vocabulary
-from predictors.contexts.interface import Context
-from predictors.lexicon.word_features import word_zipf
+from predictors.complexity import is_vocabulary
+from predictors.contexts import Context
+from predictors.lexicon import word_zipf
 from predictors.text import Document, Span, Token
 from readassist.annotations.meanings import Chances
 from readassist.annotations.models import Example, Sentence

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from predictors.complexity.grading import without_capitals
-from predictors.complexity.interface import ComplexityModel, Target
-from predictors.lexicon import network
-from predictors.senses.interface import Meaning, Question, SenseModel
+from predictors import wordnet
+from predictors.complexity import ComplexityModel, Target, without_capitals
+from predictors.senses import Meaning, Question, SenseModel
 from predictors.text import Document, Span
 from readassist.annotations.models import sense_number
 from readassist.dictionary.entries import Entry, Explanation, Sense
@@ -114,7 +113,7 @@ def _meanings(entry: Entry) -> tuple[Meaning, ...]:
     meanings = []
     for rank, sense in enumerate(entry.senses):
         if entry.source == WORDNET and sense.synset:
-            own = network.synset(sense.synset)
+            own = wordnet.synset(sense.synset)
             meanings.append(Meaning(own.words, own.definition, own.examples, sense.uses, own.id))
         else:
             words = (entry.headword, *sense.synonyms)

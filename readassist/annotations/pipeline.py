@@ -15,9 +15,7 @@ from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, 
 from django.db.models.functions import Coalesce, TruncDate
 
 from predictors.arrays import Floats
-from predictors.complexity import COMPLEXITY
-from predictors.complexity.grading import cefr_level, difficulty, word_scores
-from predictors.complexity.interface import ComplexityModel
+from predictors.complexity import COMPLEXITY, ComplexityModel, cefr_level, difficulty, word_scores
 from predictors.text import Document
 from readassist.annotations import meanings, toolkit
 from readassist.annotations.examples import helpful_examples, index_sentences

@@ -7,9 +7,7 @@ import numpy as np
 from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
-from predictors.lookup.ability import Population
-from predictors.lookup.cohorts import Cohorts
-from predictors.lookup.personal import PersonalStep
+from predictors.learner import Cohorts, PersonalStep, Population
 from readassist.annotations.models import SHIPPED, ModelVersion, Scores, unpack
 from readassist.runtime.caching import Compiled
 

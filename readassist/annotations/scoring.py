@@ -9,7 +9,7 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
 from predictors.errors import InputError
-from predictors.lookup.cohorts import Cohorts
+from predictors.learner import Cohorts
 from readassist.annotations import model_versions
 from readassist.annotations.models import SHIPPED, ModelVersion, Scores, pack
 from readassist.library.models import ArticleVersion

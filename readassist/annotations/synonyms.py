@@ -7,9 +7,9 @@ import re
 from functools import cache
 from pathlib import Path
 
-from predictors.lexicon import wordnet
-from predictors.lexicon.nearness import meanings
-from predictors.lexicon.sentiment import valence
+from predictors import wordnet
+from predictors.lexicon import valence
+from predictors.wordnet import meanings
 from readassist.dictionary.entries import Entry, Explanation
 from readassist.dictionary.offence import has_coarse_synonyms, is_offensive
 from readassist.library.classifying import SIGN_WORDS

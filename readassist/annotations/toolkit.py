@@ -11,18 +11,12 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from predictors.complexity import COMPLEXITY
-from predictors.complexity.interface import ComplexityModel
-from predictors.contexts import CONTEXTS
-from predictors.contexts.interface import ContextModel
-from predictors.encoders import hub
+from predictors.complexity import COMPLEXITY, ComplexityModel
+from predictors.contexts import CONTEXTS, ContextModel
 from predictors.errors import InputError
-from predictors.evaluation.workspace import fingerprint
-from predictors.learning.folders import MANIFEST
-from predictors.learning.schedule import SMALL_ENCODER
-from predictors.learning.tasks import SHIPPED, Task
-from predictors.senses import SENSES
-from predictors.senses.interface import SenseModel
+from predictors.files import fingerprint
+from predictors.ml import MANIFEST, SHIPPED, SMALL_ENCODER, Task, hub
+from predictors.senses import SENSES, SenseModel
 from readassist.annotations import model_versions
 from readassist.annotations.models import ChosenModel
 from readassist.dictionary.models import Edition

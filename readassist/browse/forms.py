@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from predictors.text.tokeniser import is_address
+from predictors.text import is_address
 from readassist.browse.pasting import MOST_CHARACTERS
 from readassist.forms import LimitedText
 

@@ -3,7 +3,7 @@
 import numpy as np
 from django.db.models import Exists, OuterRef
 
-from predictors.corpora.dlu import CEFR_LEVELS
+from predictors.corpora import CEFR_LEVELS
 from readassist.browse import coverage
 from readassist.browse.cards import Shelf
 from readassist.library.models import NEWEST_FIRST

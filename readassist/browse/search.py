@@ -4,9 +4,9 @@ import numpy as np
 from django.contrib.postgres.search import SearchQuery, SearchVector
 from django.db.models import Func, Value
 
-from predictors.lexicon.everyday import discounts
-from predictors.lookup.history import lemma_keys
-from predictors.lookup.logistic import sigmoid
+from predictors.learner import lemma_keys
+from predictors.lexicon import discounts
+from predictors.ml import sigmoid
 from readassist.annotations.models import pack
 from readassist.annotations.scores import shipped_scores
 from readassist.browse import coverage

@@ -13,11 +13,10 @@ import numpy as np
 from django.utils import timezone
 
 from predictors.arrays import Floats
-from predictors.corpora.dlu import CEFR_LEVELS
-from predictors.lexicon.everyday import discounts
-from predictors.lookup.personal import Observation
-from predictors.placement.level import estimate
-from predictors.placement.scale import level_name
+from predictors.corpora import CEFR_LEVELS
+from predictors.learner import Observation
+from predictors.learner.placement import estimate, level_name
+from predictors.lexicon import discounts
 from readassist.accounts.models import User
 from readassist.annotations.aids import in_context, stored
 from readassist.annotations.models import SHIPPED, Scores, unpack

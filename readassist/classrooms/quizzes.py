@@ -10,8 +10,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
-from predictors.text import Span
-from predictors.text.analysis import analyse_around
+from predictors.text import Span, analyse_around
 from readassist.annotations.aids import in_context, stored
 from readassist.annotations.distractors import distractors
 from readassist.annotations.models import Aids, Example, sense_number

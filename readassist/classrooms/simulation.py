@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from predictors.arrays import Floats
 from predictors.errors import InputError
-from predictors.lexicon.everyday import discounts
-from predictors.lookup.history import lemma_key
-from predictors.lookup.logistic import sigmoid
+from predictors.learner import lemma_key
+from predictors.lexicon import discounts
+from predictors.ml import sigmoid
 from readassist.accounts.models import User
 from readassist.annotations.scores import shipped_scores
 from readassist.classrooms import enrolling, quizzes

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from predictors.text.document import Token
+from predictors.text import Token
 from readassist.dictionary.spelling import fold
 
 LONGEST_PHRASE = 6

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from predictors.text.document import Token
+from predictors.text import Token
 from readassist.dictionary.spelling import fold
 
 _IRREGULAR = {

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from predictors.lexicon import wordnet
-from predictors.lexicon.inflection import base_forms
+from predictors import wordnet
 from predictors.text import Document, Token, analyse, normalise
+from predictors.wordnet import base_forms
 from readassist.dictionary.contractions import expand
 from readassist.dictionary.derivation import derived_entries
 from readassist.dictionary.entries import Entry, Explanation, Sense, without_repeats

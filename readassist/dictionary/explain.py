@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from predictors.text.document import Document, Token
+from predictors.text import Document, Token
 from readassist.dictionary.candidates import Candidate, candidates, inflections
 from readassist.dictionary.contractions import expand
 from readassist.dictionary.derivation import derived_entries

@@ -16,7 +16,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from predictors.corpora.tabs import unquoted
+from predictors.corpora import unquoted
 from predictors.errors import InputError
 from predictors.text import read_text
 from readassist.accounts.languages import first_language

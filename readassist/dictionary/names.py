@@ -6,7 +6,7 @@ sense is left out.
 
 from collections.abc import Sequence
 
-from predictors.text.document import Token
+from predictors.text import Token
 from readassist.dictionary.entries import Entry
 from readassist.dictionary.rows import MODEL_WRITTEN, Row, StoredSense
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from predictors.lexicon.synsets import Synset
+from predictors.wordnet import Synset
 
 # WordNet's usage labels: obscenity, disparagement and ethnic slur.
 _LABELS = frozenset({"07124340-n", "06717170-n", "06718862-n"})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from predictors.text.document import Token
+from predictors.text import Token
 from readassist.dictionary.candidates import Candidate, starts_object
 from readassist.dictionary.entries import Entry
 from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row, StoredSense

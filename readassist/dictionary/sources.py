@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from predictors.lexicon import wordnet
-from predictors.lexicon.synsets import Synset, synsets
+from predictors import wordnet
+from predictors.wordnet import Synset, all_synsets
 from readassist.dictionary import written
 from readassist.dictionary.offence import (
     has_coarse_synonyms,
@@ -110,7 +110,7 @@ def _is_number(synonyms: Sequence[str]) -> bool:
 
 def _wordnet_senses() -> Senses:
     """The senses of each (headword with its capitals, part of speech), commonest first."""
-    by_offset = {(synset.pos, synset.offset): synset for synset in synsets()}
+    by_offset = {(synset.pos, synset.offset): synset for synset in all_synsets()}
     table: Senses = defaultdict(list)
     senses = sorted(wordnet.senses(), key=lambda sense: sense.number)
     verb_senses = Counter(sense.lemma for sense in senses if sense.pos == "VERB")

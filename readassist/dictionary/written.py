@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from predictors.lexicon import wordnet
-from predictors.lexicon.synsets import synsets
+from predictors import wordnet
+from predictors.wordnet import all_synsets
 from readassist.dictionary.entries import NAMES
 from readassist.dictionary.spelling import fold
 
@@ -46,7 +46,7 @@ class WrittenSense(NamedTuple):
     definition: str
     example: str
     easier: str
-    synsets: str
+    all_synsets: str
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -84,7 +84,7 @@ def problems(folder: Path = DATA) -> Iterator[str]:
     """Yield what is wrong with the files, each with its file and line."""
     rows = read_rows(folder / "senses.tsv")
     ids = Counter(cells[0] for cells in rows)
-    members = {each.id: (each.pos, each.definition) for each in synsets()}
+    members = {each.id: (each.pos, each.definition) for each in all_synsets()}
     for line, cells in enumerate(rows, start=2):
         if len(cells) != len(WrittenSense._fields):
             found = [f"it has {len(cells)} columns, not {len(WrittenSense._fields)}"]

@@ -14,8 +14,14 @@ from django.utils.module_loading import import_string
 from django.utils.text import Truncator
 
 from predictors.errors import InputError
-from predictors.text import ANALYSER_VERSION, Document, analyse, normalise
-from predictors.text.dialogue import analyse_dialogue, is_dialogue
+from predictors.text import (
+    ANALYSER_VERSION,
+    Document,
+    analyse,
+    analyse_dialogue,
+    is_dialogue,
+    normalise,
+)
 from readassist.accounts.models import User
 from readassist.library.classifying import flags_of, topics_of
 from readassist.library.models import (

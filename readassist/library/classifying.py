@@ -11,7 +11,7 @@ from math import log1p
 from pathlib import Path
 from typing import NamedTuple
 
-from predictors.lexicon.frequency import zipf
+from predictors.lexicon import zipf
 from predictors.text import Document
 from readassist.library.models import Flag
 

@@ -14,8 +14,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from predictors.encoders import hub
-from predictors.learning.schedule import SMALL_ENCODER
+from predictors.ml import SMALL_ENCODER, hub
 from readassist.annotations import scoring, toolkit
 from readassist.annotations.models import ModelVersion
 from readassist.operations.backups import retention

@@ -8,8 +8,7 @@ from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 
 from predictors.arrays import Floats
-from predictors.lookup.cohorts import count_labels, lookup_rate
-from predictors.lookup.personal import HISTORY_LENGTH, Observation, lemma_keys
+from predictors.learner import HISTORY_LENGTH, Observation, count_labels, lemma_keys, lookup_rate
 from readassist.accounts.models import User
 from readassist.annotations.models import unpack
 from readassist.library.models import document_of

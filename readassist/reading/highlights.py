@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from predictors.arrays import Floats, Integers
-from predictors.lexicon.everyday import discounts
-from predictors.lookup.logistic import logit
+from predictors.lexicon import discounts
+from predictors.ml import logit
 from predictors.text import Document
 from readassist.dictionary.offence import has_rude_word
 

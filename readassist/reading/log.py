@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record
 from readassist.library.models import document_of
 from readassist.reading.models import Event, Reading, ReadingQuerySet
 from readassist.reading.replay import Outcome, Step, replay

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from predictors.text import Document
-from predictors.text.document import SPEAKER
+from predictors.text import SPEAKER, Document
 from readassist.library.models import document_of
 from readassist.runtime.caching import lru_cache_by_tokens
 

@@ -8,8 +8,8 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
-from predictors.placement import check
-from predictors.placement.bank import Word
+from predictors.learner import placement
+from predictors.learner.placement import Word
 from readassist.accounts.models import Level, User
 from readassist.annotations.models import ModelVersion
 from readassist.library.models import Article, ArticleVersion, is_granted
@@ -283,7 +283,7 @@ class Check(models.Model):
     def __str__(self) -> str:
         return f"check {self.pk}"
 
-    def given(self) -> list[check.Answer]:
+    def given(self) -> list[placement.Answer]:
         return answers_in(self.pk) if self.pk else []
 
 
@@ -305,6 +305,6 @@ class Answer(models.Model):
         return self.word
 
 
-def answers_in(check_id: int) -> list[check.Answer]:
+def answers_in(check_id: int) -> list[placement.Answer]:
     rows = Answer.objects.filter(given_in=check_id).order_by("pk")
-    return [check.Answer(Word(row.word, row.rank, row.logit), row.knows) for row in rows]
+    return [placement.Answer(Word(row.word, row.rank, row.logit), row.knows) for row in rows]

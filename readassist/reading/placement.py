@@ -13,12 +13,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from predictors.arrays import Floats
-from predictors.lookup.ability import Evidence
-from predictors.lookup.history import trace
-from predictors.lookup.personal import evidence_in
-from predictors.placement import bank, check
-from predictors.placement.level import estimate, reading_likelihood
-from predictors.placement.scale import level_name
+from predictors.learner import Evidence, evidence_in, placement, trace
+from predictors.learner.placement import estimate, level_name, reading_likelihood
 from readassist.accounts.models import User
 from readassist.annotations.scores import shipped
 from readassist.reading import evidence
@@ -60,7 +56,7 @@ def _faded(check_id: int, level: str, finished_at: datetime, *, now: datetime) -
 
 @cache
 def usual_evidence(level: str) -> Evidence:
-    return check.expected_evidence(level, bank.words())
+    return placement.expected_evidence(level, placement.word_bank())
 
 
 @Compiled
@@ -72,7 +68,7 @@ def _in_force(learner_id: int) -> QuerySet[Check, Any]:
 @lru_cache(maxsize=2048)
 def _when_fresh(check_id: int, level: str) -> Result:
     answers = answers_in(check_id)
-    return Result(check.evidence(answers, level), check.likelihood(answers))
+    return Result(placement.evidence(answers, level), placement.likelihood(answers))
 
 
 def refresh_level(learner: User) -> None:
@@ -90,8 +86,8 @@ def refresh_level(learner: User) -> None:
 
 class Question(NamedTuple):
     taking: Check
-    answers: list[check.Answer]
-    word: bank.Word
+    answers: list[placement.Answer]
+    word: placement.Word
 
 
 def question_for(learner: User) -> Question:
@@ -101,7 +97,9 @@ def question_for(learner: User) -> Question:
         number = taking.number + 1 if taking else 1
         taking = Check(learner=learner, number=number, cefr_self=learner.cefr_self)
     answers, seed = taking.given(), learner.pk << 16 | taking.number
-    return Question(taking, answers, check.next_word(answers, taking.cefr_self, bank.words(), seed))
+    return Question(
+        taking, answers, placement.next_word(answers, taking.cefr_self, placement.word_bank(), seed)
+    )
 
 
 @transaction.atomic
@@ -111,10 +109,10 @@ def answer(learner: User, number: str, word: str, *, knows: bool) -> bool:
     taking, answers, asked = question_for(learner)
     if (number, word) != (str(taking.number), asked.text):
         return number != str(taking.number)
-    answers.append(check.Answer(asked, knows))
-    if len(answers) == check.LENGTH:
+    answers.append(placement.Answer(asked, knows))
+    if len(answers) == placement.LENGTH:
         taking.finished_at = timezone.now()
-        taking.is_trusted = len(check.claimed(answers)) < check.TOO_MANY_CLAIMED
+        taking.is_trusted = len(placement.claimed(answers)) < placement.TOO_MANY_CLAIMED
     taking.save()
     Answer.objects.create(
         given_in=taking, word=word, rank=asked.rank, logit=asked.logit, knows=knows

@@ -6,8 +6,8 @@ import numpy as np
 from django.utils import timezone
 
 from predictors.arrays import Floats, Integers
-from predictors.lookup.logistic import Gaussian
-from predictors.lookup.personal import Learner, Observation
+from predictors.learner import Learner, Observation
+from predictors.ml import Gaussian
 from readassist.accounts.models import User
 from readassist.annotations.scores import Served, cohort_scores, scores_to_serve, served, shipped
 from readassist.reading import evidence, seams

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from predictors.corpora.dlu import IGNORED, needed_labels
+from predictors.corpora import IGNORED, needed_labels
 from predictors.text import Document
 from readassist.reading.models import MARKS, Kind
 

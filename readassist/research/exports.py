@@ -17,8 +17,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from predictors.corpora.bundle import write_bundle
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record, write_bundle
 from predictors.errors import InputError
 from readassist.accounts.models import User
 from readassist.reading.log import consistent_view

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from predictors.corpora.bundle import write_bundle
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record, write_bundle
 from predictors.errors import InputError
 from readassist.research.records import Release
 

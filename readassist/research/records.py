@@ -9,10 +9,9 @@ from typing import NamedTuple
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from predictors.corpora.bundle import About, Credit
-from predictors.corpora.dlu import IGNORED, Record
+from predictors.corpora import IGNORED, About, Credit, Record
 from predictors.errors import InputError
-from predictors.evaluation.breakdown import FEWEST_LEARNERS
+from predictors.evaluation import FEWEST_LEARNERS
 from readassist.accounts.models import User
 from readassist.annotations.models import ModelVersion
 from readassist.library.models import Article, document_of

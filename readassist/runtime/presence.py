@@ -15,7 +15,7 @@ from readassist.runtime import locks
 from readassist.runtime.backend.base import has_hung_up
 
 SCHEDULER = "scheduler"
-_ASK_TORCH = "from predictors.encoders.devices import name_of_device; print(name_of_device())"
+_ASK_TORCH = "from predictors.ml.backbones import name_of_device; print(name_of_device())"
 
 
 def show(role: str) -> None:

@@ -18,7 +18,7 @@ from celery.worker import state
 from django.conf import settings
 from django.db import OperationalError, connection
 
-from predictors.encoders import hub
+from predictors.ml import hub
 from readassist.runtime import presence, processes
 from readassist.runtime.jobs import Sweep, kinds
 from readassist.runtime.queue import bell

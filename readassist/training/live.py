@@ -10,10 +10,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from predictors.arrays import Flags, Floats
-from predictors.corpora.dlu import IGNORED
-from predictors.evaluation.breakdown import FEWEST_LEARNERS, figures
-from predictors.lookup.history import without_repeats
-from predictors.lookup.logistic import logit, sigmoid
+from predictors.corpora import IGNORED
+from predictors.evaluation import FEWEST_LEARNERS, figures
+from predictors.learner import without_repeats
+from predictors.ml import logit, sigmoid
 from readassist.annotations.models import unpack
 from readassist.annotations.scores import Served
 from readassist.reading.evidence import observation

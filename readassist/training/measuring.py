@@ -2,11 +2,12 @@
 
 from django.db import transaction
 
-from predictors.evaluation.breakdown import break_down, paired_comparison
-from predictors.evaluation.promotion import (
+from predictors.evaluation import (
     MIN_LEARNERS,
     MIN_POSITIVES,
+    break_down,
     labels_and_learners,
+    paired_comparison,
     shortage,
 )
 from predictors.lookup import LookupModel

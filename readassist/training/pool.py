@@ -7,7 +7,7 @@ from itertools import islice
 
 from django.db import transaction
 
-from predictors.corpora.dlu import Record, parse_record
+from predictors.corpora import Record, parse_record
 from predictors.errors import InputError
 from readassist.training.models import Dataset, ImportedReading
 

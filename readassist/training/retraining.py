@@ -7,14 +7,18 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from predictors.corpora.dlu import Record
+from predictors.corpora import Record
 from predictors.errors import InputError
-from predictors.evaluation.breakdown import break_down
-from predictors.evaluation.promotion import MIN_LEARNERS, MIN_POSITIVES, judge
-from predictors.evaluation.report import summarise
-from predictors.learning.folders import MANIFEST
-from predictors.lookup import EncoderUnavailable, LookupModel, load_model, train_model
-from predictors.lookup.provenance import Provenance, parent_folder
+from predictors.evaluation import MIN_LEARNERS, MIN_POSITIVES, break_down, judge, summarise
+from predictors.lookup import (
+    EncoderUnavailable,
+    LookupModel,
+    Provenance,
+    load_model,
+    parent_folder,
+    train_model,
+)
+from predictors.ml import MANIFEST
 from readassist.annotations import model_versions
 from readassist.annotations.models import ModelVersion
 from readassist.training import activating, factsheets, searching

@@ -4,12 +4,17 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 
-from predictors.corpora.dlu import Record
-from predictors.evaluation.breakdown import FEWEST_LEARNERS
-from predictors.evaluation.promotion import MIN_POSITIVES
-from predictors.evaluation.recipes import Recipe
-from predictors.evaluation.search import best_trial, format_settings, search
-from predictors.evaluation.spaces import Range, Space
+from predictors.corpora import Record
+from predictors.evaluation import (
+    FEWEST_LEARNERS,
+    MIN_POSITIVES,
+    Range,
+    Recipe,
+    Space,
+    best_trial,
+    format_settings,
+    search_settings,
+)
 from readassist.training.models import Status, TrainingJob, checkpoints
 
 _FINE_TUNING = {"epochs": Range(1, 4), "learning_rate": Range(1e-5, 5e-4, log=True)}
@@ -60,7 +65,7 @@ def best_settings(job: TrainingJob, train: Sequence[Record], steps: int) -> dict
 
     folder = checkpoints() / "search"
     shutil.rmtree(folder, ignore_errors=True)  # A worker that was killed leaves one.
-    trials = search(
+    trials = search_settings(
         Recipe(job.kind), SPACES[job.kind], fitting, tuning, folder, job.trials, progress
     )
     best = best_trial(trials)

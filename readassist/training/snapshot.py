@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import MD5
 from django.utils import timezone
 
-from predictors.corpora.dlu import IGNORED, Record, as_evidence
-from predictors.lookup.provenance import Provenance, partition
+from predictors.corpora import IGNORED, Record, as_evidence
+from predictors.lookup import Provenance, partition
 from readassist.accounts.models import User
 from readassist.library.models import Visibility
 from readassist.reading.log import as_record, consistent_view, replayed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from predictors.lookup.history import lemma_key
+from predictors.learner import lemma_key
 from predictors.text import Document, Span, Token
 from readassist.accounts.models import User
 from readassist.annotations.models import sense_number

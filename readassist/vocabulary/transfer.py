@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
-from predictors.lookup.history import lemma_key
+from predictors.learner import lemma_key
 from readassist.accounts.models import User
 from readassist.dictionary.entries import NAMES, tag_named
 from readassist.dictionary.offence import has_rude_word

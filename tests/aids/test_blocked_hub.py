@@ -1,7 +1,7 @@
 import shutil
 
-from predictors.encoders import hub
-from predictors.learning.schedule import SMALL_ENCODER
+from predictors.ml import hub
+from predictors.ml.settings import SMALL_ENCODER
 from tests.predictors.stalled_hub import stalled_hub
 from tests.runtime.probing import eventually
 from tests.support.crowd import queries_on

@@ -4,12 +4,12 @@ from itertools import combinations
 import pytest
 
 from predictors.lexicon import frequency
-from predictors.lexicon.families import are_one_family
-from predictors.lexicon.inflection import base_forms, is_lemma
-from predictors.lexicon.modifiers import is_foreign_to
-from predictors.lexicon.nearness import meanings
+from predictors.lexicon.morphology import are_one_family
+from predictors.lexicon.semantics import is_foreign_to
 from predictors.lexicon.word_forms import Form
 from predictors.text import Span, analyse
+from predictors.wordnet.inflection import base_forms, is_lemma
+from predictors.wordnet.network import meanings
 from readassist.annotations.distractors import distractors, option, stock
 from readassist.dictionary.pronunciation import ipa
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from predictors.lexicon import network
-from predictors.lexicon.families import are_one_family
 from predictors.lexicon.frequency import zipf
+from predictors.lexicon.morphology import are_one_family
 from predictors.text import analyse
+from predictors.wordnet import network
 from readassist.annotations.synonyms import easier_synonyms, sense_name, table
 from readassist.dictionary.define import entries_for
 from readassist.dictionary.entries import Explanation

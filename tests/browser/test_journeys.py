@@ -6,13 +6,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from predictors.placement import bank
+from predictors.learner import placement
 from tests.support.browser import PASSWORD, open_article, sign_up
 from tests.support.hands import Hands
 from tests.support.log import TITLE
 
 NAMES = (f"traveller{number}" for number in itertools.count())
-RANKS = {each.text: each.rank for each in bank.words()}
+RANKS = {each.text: each.rank for each in placement.word_bank()}
 WAYS = {
     "mouse": {"width": 1280},
     "touch": {"width": 375, "height": 667, "has_touch": True, "color_scheme": "dark"},

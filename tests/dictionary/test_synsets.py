@@ -1,6 +1,6 @@
 import pytest
 
-from predictors.lexicon.synsets import split_gloss, synsets
+from predictors.wordnet.network import all_synsets, split_gloss
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ def test_a_gloss_is_split_from_its_examples(gloss, definition, examples):
 
 
 def test_all_of_wordnet_is_read():
-    by_id = {synset.id: synset for synset in synsets()}
+    by_id = {synset.id: synset for synset in all_synsets()}
     assert len(by_id) == 117_659
     assert all(synset.definition for synset in by_id.values())
     assert by_id["02084071-n"].words == ("dog", "domestic dog", "Canis familiaris")

@@ -7,14 +7,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 @contextmanager
-def stalled_hub(files=None):
+def stalled_hub(files=None, on_stall=lambda: None):
     """Yield its variables and the paths asked for. With `files`, it lists them and then stalls."""
     asked, over = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
+            if self.path.startswith("/api/") and not self.path.startswith("/api/models/"):
+                self.send_error(404)  # The client's own side requests would wait out its clock.
+                return
             if not (files and self.path.startswith("/api/models/")):
+                on_stall()
                 over.wait()
                 return
             siblings = [{"rfilename": name, "size": 1} for name in files]

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.test import Client
 from django.utils.html import strip_tags
 
-from predictors.placement import check
+from predictors.learner import placement
 from readassist.accounts.models import User
 from readassist.library.adding import Draft, add_article
 from readassist.library.models import Visibility, document_of
@@ -103,7 +103,7 @@ def as_text(response):
 def take_check(user, knows):
     """Answer a whole placement check, and return the last response."""
     client = signed_in(user)
-    for _ in range(check.LENGTH):
+    for _ in range(placement.LENGTH):
         taking, _, word = question_for(user)
         answer = {
             "check": taking.number,

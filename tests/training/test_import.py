@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from predictors.corpora.bundle import split_of
+from predictors.corpora.bundle.tally import split_of
 from predictors.errors import InputError
 from readassist.training.models import Dataset
 from readassist.training.pool import dataset_records

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from predictors.text.cleaning import clean_characters
+from predictors.text import clean_characters
 from readassist.accounts.languages import language_choices
 from readassist.accounts.models import TEACHING_ROLES, Level, User
 from readassist.accounts.signals import consent_narrowed

@@ -6,8 +6,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from predictors.text.dialogue import has_turns, is_dialogue
-from predictors.text.tokeniser import is_address
+from predictors.text import has_turns, is_address, is_dialogue
 from readassist.classrooms.intake import MOST_UPLOAD_BYTES
 from readassist.classrooms.models.assignments import earliest_today
 from readassist.forms import LimitedFile, LimitedText, StoredForm

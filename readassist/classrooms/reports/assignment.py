@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictors.arrays import Flags, Floats
-from predictors.lookup.logistic import logit, sigmoid
+from predictors.ml import logit, sigmoid
 from predictors.text import Span
 from readassist.annotations.models import unpack
 from readassist.annotations.scores import shipped

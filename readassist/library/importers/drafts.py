@@ -10,8 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 
 from predictors.errors import InputError
-from predictors.text import normalise
-from predictors.text.dialogue import opens_with_turn
+from predictors.text import normalise, opens_with_turn
 from readassist.library.adding import Draft
 from readassist.library.models import Topic
 

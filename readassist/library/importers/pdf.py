@@ -15,7 +15,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfpage import PDFPage
 
 from predictors.errors import InputError
-from predictors.lexicon.frequency import zipf
+from predictors.lexicon import zipf
 from readassist.library.adding import MAX_CHARACTERS, Draft
 from readassist.library.importers.drafts import Paragraph, draft_from
 from readassist.library.importers.limits import MAX_PDF_PAGES, refusing_damage

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, pairwise
 from pathlib import Path
 
-from predictors.text import normalise, read_text
-from predictors.text.dialogue import is_dialogue, opens_with_turn, with_turns_apart
+from predictors.text import is_dialogue, normalise, opens_with_turn, read_text, with_turns_apart
 from readassist.library.adding import Draft, add_article
 from readassist.library.importers.drafts import looks_like_title, possible_dates, split_date_line
 from readassist.library.models import Article

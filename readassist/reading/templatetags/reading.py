@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 
-from predictors.lexicon.everyday import is_familiar
+from predictors.lexicon import is_familiar
 from readassist.annotations.aids import Shown
 from readassist.annotations.models import HARD
 from readassist.dictionary.entries import NAMES, Entry, Explanation, Sense

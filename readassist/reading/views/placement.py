@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from predictors.placement import check
+from predictors.learner import placement
 from readassist.accounts.access import signed_in
 from readassist.reading.placement import answer, question_for
 
@@ -17,7 +17,7 @@ def take_check(request: HttpRequest) -> HttpResponse:
         if answer(learner, data.get("check", ""), data.get("word", ""), knows=knows):
             return HttpResponseClientRedirect(reverse("check-result"))
     taking, answers, word = question_for(learner)
-    context = {"check": taking, "done": len(answers), "word": word.text, "length": check.LENGTH}
+    context = {"check": taking, "done": len(answers), "word": word.text, "length": placement.LENGTH}
     return render(request, "placement/check.html", context)
 
 
@@ -26,5 +26,5 @@ def result(request: HttpRequest) -> HttpResponse:
     taken = signed_in(request).checks.exclude(finished_at=None).order_by("-number").first()
     if taken is None:
         return redirect("check")
-    context = {"check": taken, "claimed": check.claimed(taken.given())}
+    context = {"check": taken, "claimed": placement.claimed(taken.given())}
     return render(request, "placement/result.html", context)

@@ -9,7 +9,7 @@ from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.utils.translation import gettext as _
 from fsrs import Rating
 
-from predictors.evaluation.breakdown import FEWEST_LEARNERS
+from predictors.evaluation import FEWEST_LEARNERS
 from readassist.reading.models import Event, ReadingQuerySet
 from readassist.research.models import Arm, Study
 from readassist.research.selection import releasable

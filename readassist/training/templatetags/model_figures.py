@@ -3,7 +3,7 @@ import re
 from django import template
 from django.conf import settings
 
-from predictors.evaluation.report import percent
+from predictors.evaluation import percent
 from readassist.accounts.languages import language_name
 from readassist.runtime.workers import worker_running
 

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from predictors.evaluation.promotion import MIN_LEARNERS, judge
+from predictors.learner.personal import PersonalStep
 from predictors.lookup import LookupModel, load_model
-from predictors.lookup.personal import PersonalStep
 from tests.predictors.simulated import relabelled, simulate, true_logits
+
+pytestmark = pytest.mark.slow
 
 
 def model(distort=lambda word: 0.0):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from predictors.encoders import hub
 from predictors.errors import InputError
+from predictors.ml import hub
 from readassist.annotations import toolkit
 from readassist.annotations.models import ModelVersion
 from readassist.operations.findings import Finding, findings

@@ -5,10 +5,14 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from predictors.corpora.bundle import SPLITS
-from predictors.corpora.dlu import DEFAULT_SPLITS, Record, read_records
-from predictors.corpora.layouts.bundles import is_bundle
-from predictors.corpora.layouts.naming import parse_field_options
+from predictors.corpora import (
+    DEFAULT_SPLITS,
+    SPLITS,
+    Record,
+    is_bundle,
+    parse_field_options,
+    read_records,
+)
 from predictors.errors import InputError
 from readassist.privacy.models import Erasure, digest_of
 from readassist.training.pool import import_records

@@ -7,8 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from predictors.errors import InputError
-from predictors.lookup.history import lemma_keys
-from predictors.lookup.personal import Learner
+from predictors.learner import Learner, lemma_keys
 from predictors.text import Document, analyse, read_text
 from readassist.accounts.languages import first_language
 from readassist.accounts.models import Level

@@ -3,9 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from predictors.encoders import hub
-from predictors.encoders.extra import needing_torch
-from predictors.learning.schedule import SMALL_ENCODER
+from predictors.ml import SMALL_ENCODER, hub, needing_torch
 
 
 class Command(BaseCommand):

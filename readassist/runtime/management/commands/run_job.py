@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db import OperationalError
 
-from predictors.encoders import hub
+from predictors.ml import hub
 from readassist.runtime import runner
 from readassist.runtime.jobs import Job, kinds
 from readassist.runtime.models import JobState

@@ -6,10 +6,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from predictors.commands import training_options
+from predictors import commands
 from predictors.errors import InputError
-from predictors.lookup import KINDS
-from predictors.lookup.training import check_options
+from predictors.lookup import KINDS, check_options
 from readassist.runtime import processes, runner
 from readassist.runtime.workers import worker_running
 from readassist.training import jobs
@@ -25,14 +24,14 @@ class Command(BaseCommand):
             choices=KINDS,
             help=f"default: {DEFAULT_KIND}, or words where no encoder can be had",
         )
-        training_options.add_arguments(parser)
+        commands.add_training_options(parser)
         parser.add_argument(
             "--keep", action="store_true", help="store the model as a version even if it loses"
         )
 
     def handle(self, *args: Any, model: str | None, keep: bool, **given: Any) -> None:
         try:
-            options = training_options.read(Namespace(**given))
+            options = commands.read_training_options(Namespace(**given))
             check_options(model or DEFAULT_KIND, **options)
         except InputError as error:
             raise CommandError(error) from None
