@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from predictors.errors import InputError
 from readassist.library.adding import add_article
-from readassist.library.importers.entries import not_imported, read_entry
+from readassist.library.importers.addresses import not_imported, read_entry
 from readassist.library.importers.feeds import Entry, read_feed
 from readassist.library.importers.fetching import Refused, fetch, may_pass
 from readassist.library.importers.limits import MAX_MARKUP_BYTES, MAX_PATIENT_SECONDS
@@ -40,7 +40,10 @@ class Poll:
 
 
 def poll(feed: Feed) -> Poll:
-    """The next poll is set first, so that a feed that crashes this one holds up no other."""
+    """Import what is new in a feed.
+
+    The next poll is set first, so that a feed that crashes this one holds up no other.
+    """
     row, result = Feed.objects.filter(pk=feed.pk), Poll()
     row.update(next_poll_at=timezone.now() + INTERVAL, problem=_INTERRUPTED)
     try:

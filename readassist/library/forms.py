@@ -2,15 +2,15 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from predictors.errors import InputError
+from readassist.library.importers.drafts import full_address
 from readassist.library.importers.fetching import checked_address
-from readassist.library.importers.sources import full_address
 from readassist.library.models import Feed
 
 MOST_ARTICLES = 1_000_000
 
 
 def feed_address(written: str) -> str:
-    """One spelling for each feed."""
+    """Check a feed's address, and return its one spelling."""
     address = checked_address(full_address(written.strip())).url
     return checked_address(address).url  # Escaping may have made it too long.
 

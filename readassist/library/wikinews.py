@@ -18,8 +18,13 @@ from predictors.errors import InputError
 from readassist.library.adding import add_article
 from readassist.library.classifying import is_english
 from readassist.library.download import Download
-from readassist.library.importers.wiki import address_of, draft_of, publication_day
-from readassist.library.importers.wiki_dump import Page, read_pages
+from readassist.library.importers.wiki import (
+    Page,
+    address_of,
+    draft_of,
+    publication_day,
+    read_pages,
+)
 from readassist.library.models import ArchiveImport, Article, Stage
 
 ALREADY_RUNNING = "Wikinews is being imported already. The Sources page shows it, and can stop it."
@@ -81,7 +86,10 @@ class Progress:
 def newest_first(
     path: Path, report: Callable[[int, int], None]
 ) -> Iterator[tuple[int, Iterator[Page]]]:
-    """The published pages, and how many there are. `report` gets the bytes read and in all."""
+    """Sort a dump's published pages by date, without holding them in memory.
+
+    The published pages, and how many there are. `report` gets the bytes read and in all.
+    """
     size, places = path.stat().st_size, []
     with (
         io.BufferedReader(io.FileIO(path)) as file,
@@ -101,7 +109,7 @@ def newest_first(
 
 
 def import_archive(progress: Progress, complain: Callable[[str], None]) -> None:
-    """The caller holds the lock. Running it again goes on from wherever it ended."""
+    """Import the archive, going on from wherever it ended. The caller holds the lock."""
     try:
         _import(progress, complain)
     except Stopped:

@@ -84,6 +84,7 @@ def school(learner, settings):
         "reading_id": reader.reading.pk,
         "item_id": learner.items.get(lemma="quarrel").pk,
         "paste_id": paste.pk,
+        "import_id": learner.word_imports.create(rows=[], unused_columns=[], result={}).pk,
         "user_id": teacher.user.pk,
         "invitation_id": Invitation.objects.get().pk,
         "token": token,
