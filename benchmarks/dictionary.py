@@ -76,14 +76,12 @@ def news(data: Path) -> dict[str, Any]:
         return bool(definition) and all(each & easy for each in forms)
 
     translated = Counter(key for each in written.translations().values() for key in each)
-    missed = Counter(line["text"].lower() for line in marked if not line["translation"])
     return {
         "articles": len(texts),
         "highlights": len(marked),
         "translated": _share([bool(line["translation"]) for line in marked]),
         "plain_definition": _share([is_plain(line["definition"]) for line in marked]),
         "languages_alike": len(set(translated.values())) == 1,
-        "missed": [word for word, _ in missed.most_common(60)],
     }
 
 

@@ -21,7 +21,7 @@ Words = list[str | None]
 
 @dataclass(frozen=True)
 class DeepBlueSettings(Schedule):
-    """docs/complexity.md explains each."""
+    """docs/models/complexity.md explains each."""
 
     last_layers: int = 3
     dropout: float = 0.1

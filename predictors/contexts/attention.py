@@ -27,7 +27,7 @@ _NEAR_ENOUGH = 0.09
 
 @dataclass(frozen=True)
 class AttentionSettings(Schedule):
-    """docs/contexts.md explains each."""
+    """docs/models/contexts.md explains each."""
 
     epochs: int = 4
     head_rate: float = 5e-4

@@ -99,7 +99,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Tuning:
-    """How to fine-tune. docs/transformer.md explains each setting."""
+    """How to fine-tune. docs/models/transformer.md explains each setting."""
 
     epochs: int = 2
     learning_rate: float = 1e-4

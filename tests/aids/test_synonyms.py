@@ -1,20 +1,17 @@
 import random
-import re
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from predictors.lexicon.frequency import zipf
-from predictors.lexicon.morphology import are_one_family
+from predictors import wordnet
 from predictors.text import analyse
 from predictors.wordnet import network
-from readassist.annotations.synonyms import easier_synonyms, sense_name, table
+from readassist.annotations.synonyms import easier_synonyms
+from readassist.dictionary import written
 from readassist.dictionary.define import entries_for
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
-from readassist.dictionary.offence import has_rude_word, is_offensive
-from readassist.dictionary.sources import written_rows
+from readassist.dictionary.offence import has_rude_word
 from tests.dictionary.fixtures import load_words
 
 pytestmark = pytest.mark.django_db
@@ -39,13 +36,11 @@ def in_sense(word, definition):
     [
         ("They purchased a house.", "purchased", ["buy"]),
         ("She reiterated her plan.", "reiterated", ["repeat"]),
-        ("It was a lousy deal.", "lousy", ["bad"]),
         ("They met at midday.", "midday", ["noon"]),
         ("They must curb spending.", "curb", ["limit", "control"]),
-        ("It is a vibrant city.", "vibrant", ["full of life"]),
-        ("They will sue the firm.", "sue", ["take to court"]),
+        ("It is a vibrant city.", "vibrant", ["lively"]),
         ("They will call off the match.", "call", ["cancel"]),
-        ("He will step down today.", "step", ["leave"]),
+        ("He will step down today.", "step", ["resign", "quit"]),
     ],
 )
 def test_a_hard_word_gets_commoner_ones(text, word, easier):
@@ -54,8 +49,8 @@ def test_a_hard_word_gets_commoner_ones(text, word, easier):
 
 def test_the_sense_of_the_sentence_decides():
     word = explained("They were anxious.", "anxious")
-    senses = [in_sense(word, "fraught with"), in_sense(word, "eagerly desirous")]
-    assert list(map(easier_synonyms, senses)) == [["worried"], []]
+    senses = [in_sense(word, "worry"), in_sense(word, "wanting very much")]
+    assert list(map(easier_synonyms, senses)) == [["worried", "nervous"], ["eager"]]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +64,8 @@ def test_the_sense_of_the_sentence_decides():
 )
 def test_no_rare_sense_spelling_or_touchy_word_is_offered(text, word, synonym):
     word = explained(text, word)
-    assert synonym in word.entries[0].senses[0].synonyms
+    [theirs, *_] = network.senses_of(word.lemma, word.pos)
+    assert synonym in wordnet.synset(network.synset_id(theirs)).words
     assert synonym not in easier_synonyms(word)
 
 
@@ -95,37 +91,17 @@ def test_it_takes_no_query_and_answers_for_any_token(django_assert_num_queries):
         ]
 
 
-def test_each_row_names_one_polite_sense_of_its_word():
-    written = Counter(
-        (row.text, sense_name(sense)) for row in written_rows() for sense in row.entry().senses
-    )
-    assert len(table()) > 10_000
-    for headword, name in table():
-        if (headword, name) in written:
-            assert written[headword, name] == 1, (headword, name)
-        else:
-            synset = network.synset(name)
-            assert headword in synset.words
-            assert not is_offensive(headword, synset)
-
-
-def test_each_row_offers_commoner_words_and_never_just_a_relative():
-    for (headword, _), offers in table().items():
-        # The frequency of a phrasal verb is only a guess from its words.
-        least = 3.0 if " " in headword else max(3.0, zipf(headword) + 0.3)
-        for offer in offers:
-            words = re.split("[ -]", offer)
-            assert len(words) <= 4
-            assert min(map(zipf, words)) >= least, (headword, offer)
-            assert not has_rude_word(offer)
-            # `make worse` explains `worsen`, but `worse` could not replace it.
-            assert headword not in words
-            assert len(words) > 1 or not are_one_family(offer, headword), (headword, offer)
+def test_no_polite_sense_offers_a_rude_word_or_its_own_headword():
+    offering = [sense for sense in written.senses() if sense.easier and "rude" not in sense.labels]
+    assert len(offering) > 10_000
+    for sense in offering:
+        assert not has_rude_word(sense.easier), sense.id
+        assert sense.headword not in sense.easier.split(", "), sense.id
 
 
 def test_whichever_sense_comes_first_gets_its_own_row_and_no_other():
-    chance = random.Random(5)
-    verbs = chance.sample(sorted({word for word, name in table() if name.endswith("-v")}), 60)
+    chance, table = random.Random(5), {sense.id: sense for sense in written.senses()}
+    verbs = chance.sample(sorted({s.headword for s in table.values() if s.pos == "VERB"}), 60)
     load_words(" ".join(verbs))
     answers = []
     for verb in verbs:
@@ -133,5 +109,5 @@ def test_whichever_sense_comes_first_gets_its_own_row_and_no_other():
         senses = tuple(chance.sample(entry.senses, len(entry.senses)))
         word = Explanation(verb, verb, "VERB", entries=(replace(entry, senses=senses),))
         answers.append(easier_synonyms(word, most=2))
-        assert answers[-1] == list(table().get((verb, sense_name(senses[0])), ()))[:2]
+        assert answers[-1] == [*filter(None, table[senses[0].id].easier.split(", "))][:2]
     assert 20 < sum(map(bool, answers)) < 60

@@ -3,10 +3,9 @@ from datetime import date
 
 import pytest
 from django.core.management import CommandError
-from readassist.library.signals import version_saved
 
 from predictors.errors import InputError
-from readassist.library import wikinews
+from readassist.library import adding, wikinews
 from readassist.library.jobs import ImportWikinews
 from readassist.library.models import ArchiveImport, Article, Stage
 from readassist.runtime import runner
@@ -27,16 +26,17 @@ def file(web, settings, db):
 
 
 @pytest.fixture
-def on_saving():
+def on_saving(monkeypatch):
     """Calls a function while the article with that title is being saved, once."""
     planned = {}
 
-    def receive(version, **_):
+    def run_steps(steps, version):
+        real(steps, version)
         planned.pop(version.article.title, lambda: None)()
 
-    version_saved.connect(receive)
-    yield planned.__setitem__
-    version_saved.disconnect(receive)
+    real = adding.run_steps
+    monkeypatch.setattr(adding, "run_steps", run_steps)
+    return planned.__setitem__
 
 
 def interrupt():

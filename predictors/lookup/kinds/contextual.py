@@ -256,7 +256,7 @@ class ContextualScorer:
 
 @dataclass(frozen=True)
 class Settings:
-    """Of fine-tuning. docs/contextual.md explains each."""
+    """Of fine-tuning. docs/models/contextual.md explains each."""
 
     epochs: int = 2
     learning_rate: float = 1e-4

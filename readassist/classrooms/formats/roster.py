@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 
 from predictors.errors import InputError
 from predictors.tables import MOST_COLUMNS, Fault, Record, Table, read_tables
-from predictors.text import clean_characters
-from predictors.text.files import looks_garbled
+from predictors.text import clean_characters, looks_garbled
 from readassist.classrooms.formats.columns import (
     Columns,
     folded,

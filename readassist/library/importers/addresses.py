@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from predictors.errors import InputError
-from predictors.text.files import decode
+from predictors.text import decode
 from readassist.accounts.models import User
 from readassist.library.adding import Draft
 from readassist.library.classifying import is_english

@@ -19,8 +19,7 @@ from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 
 from predictors.errors import InputError
-from predictors.text import clean_characters, normalise
-from predictors.text.files import decode
+from predictors.text import clean_characters, decode, normalise
 from readassist.library.adding import Draft
 from readassist.library.importers.drafts import (
     Found,

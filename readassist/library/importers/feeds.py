@@ -12,8 +12,7 @@ from bs4.dammit import EncodingDetector
 from django.utils.text import Truncator
 
 from predictors.errors import InputError
-from predictors.text import normalise
-from predictors.text.files import decode
+from predictors.text import decode, normalise
 from readassist.library.adding import Draft
 from readassist.library.importers.documents import paragraphs_in, parse
 from readassist.library.importers.drafts import (

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from predictors.errors import InputError
-from predictors.text.files import decode
+from predictors.text import decode
 from readassist.library.adding import Draft
 from readassist.library.classifying import is_english
 from readassist.library.importers import limits

@@ -1,6 +1,6 @@
 """The backup file: a ZIP of a format number, tables, stored files and a manifest.
 
-Every later release must read what this one writes. docs/backups.md describes the layout.
+Every later release must read what this one writes. docs/operator/backups.md describes the layout.
 """
 
 import errno
