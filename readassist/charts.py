@@ -1,9 +1,11 @@
-"""A chart's geometry, in percent of its box, so that it stretches and its text does not."""
+"""The geometry of charts, in percent of their box, so that they stretch and their text does not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
-from math import floor, log10
-from typing import NamedTuple
+from math import ceil, floor, log10, sqrt
+from typing import Any, NamedTuple
+
+Points = Sequence[Sequence[float]]
 
 
 class Mark(NamedTuple):
@@ -19,7 +21,7 @@ class Mark(NamedTuple):
 
 
 class Tick(NamedTuple):
-    y: float
+    at: float
     label: str
 
 
@@ -72,3 +74,74 @@ def _marks(
         for n, (period, value) in enumerate(zip(periods, values, strict=True))
         if value is not None
     ]
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    title: str = ""
+
+
+class Line(NamedTuple):
+    name: str
+    dots: list[Dot]
+
+    @property
+    def segments(self) -> list[tuple[Dot, Dot]]:
+        return list(pairwise(self.dots))
+
+
+class Plot(NamedTuple):
+    lines: list[Line]
+    across: list[Tick]
+    up: list[Tick]
+
+
+def roc(curves: Mapping[str, Points]) -> Plot:
+    ticks = [Tick(at, f"{at}%") for at in range(0, 101, 25)]
+    lines = [
+        Line(name, [Dot(100 * false, 100 - 100 * true) for false, true in points])
+        for name, points in curves.items()
+    ]
+    return Plot(lines, ticks, _upwards(ticks))
+
+
+def calibration(curves: Mapping[str, Points]) -> Plot:
+    """Plot calibration on square-root axes, since nearly all words have a low chance."""
+
+    def dot(predicted: float, observed: float, words: float) -> Dot:
+        title = f"{words:,} words: {predicted:.1%} predicted, {observed:.1%} looked up"
+        return Dot(100 * sqrt(predicted), 100 - 100 * sqrt(observed), title)
+
+    ticks = [Tick(10 * sqrt(percent), f"{percent}%") for percent in (0, 5, 20, 50, 100)]
+    lines = [Line(name, [dot(*point) for point in points]) for name, points in curves.items()]
+    return Plot(lines, ticks, _upwards(ticks))
+
+
+def over_time(rows: Sequence[Mapping[str, Any]], names: Mapping[str, str]) -> Plot | None:
+    """Plot a line for each named rate of `live.quality`'s rows, placed by date."""
+    rows = [row for row in rows if all(row[key] is not None for key in names)]
+    if not rows:
+        return None
+    values = [100 * row[key] for row in rows for key in names]
+    low = 10 * floor(min(*values, 99) / 10)
+    high = max(10 * ceil(max(values) / 10), low + 10)
+    start, span = rows[0]["first"], (rows[-1]["first"] - rows[0]["first"]).days
+
+    def across(row: Mapping[str, Any]) -> Tick:
+        day = row["first"]
+        return Tick(8 + 84 * (day - start).days / span if span else 50, f"{day.day} {day:%b}")
+
+    def dot(row: Mapping[str, Any], rate: float) -> Dot:
+        at, day = across(row)
+        return Dot(at, 100 * (high - 100 * rate) / (high - low), f"{day}: {100 * rate:.1f}")
+
+    return Plot(
+        [Line(name, [dot(row, row[key]) for row in rows]) for key, name in names.items()],
+        sorted({across(rows[0]), across(rows[-1])}),
+        _upwards([Tick(at, f"{low + (high - low) * at // 100}") for at in (0, 50, 100)]),
+    )
+
+
+def _upwards(ticks: Sequence[Tick]) -> list[Tick]:
+    return [Tick(100 - at, label) for at, label in ticks]

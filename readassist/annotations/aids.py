@@ -1,13 +1,11 @@
 """What a web process reads of the aids. No model runs here."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import F, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import F, QuerySet
 
 from predictors.arrays import Floats
 from readassist.annotations.models import Aids, Example, sense_number, unpack
@@ -43,16 +41,9 @@ class Shown(NamedTuple):
 @lru_cache_by_tokens(lambda aids: len(aids.logits) if aids else 100)
 def stored(aids_id: int | None) -> Stored | None:
     """Load an article's aids. Return None if they are not made yet, or were just replaced."""
-    if aids_id is None or (row := _columns.first(aids_id)) is None:
+    if aids_id is None or (row := Aids.objects.filter(pk=aids_id).first()) is None:
         return None
-    complexity, logits, senses, phrases = row
-    return Stored(unpack(complexity), unpack(logits), json.loads(senses), json.loads(phrases))
-
-
-@Compiled
-def _columns(aids_id: int) -> QuerySet[Aids, Any]:
-    as_text = (Cast(name, TextField()) for name in ("senses", "phrases"))
-    return Aids.objects.filter(pk=aids_id).values_list("complexity", "logits", *as_text)
+    return Stored(unpack(row.complexity), unpack(row.logits), row.senses, row.phrases)
 
 
 def with_rough_level(articles: ArticleQuerySet) -> ArticleQuerySet:

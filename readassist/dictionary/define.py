@@ -71,7 +71,8 @@ def first_definition(text: str) -> str | None:
         return f"short for {expansion}"
     entries = [word.entries[0] for word in found if word.entries]
     if entries:
-        sense = min(entries, key=lambda entry: _SOURCES.index(entry.source)).senses[0]
+        # WordNet's counts would make `will` a noun.
+        sense = min(entries, key=lambda e: (_SOURCES.index(e.source), e.pos != "AUX")).senses[0]
         return "(rude) " * sense.is_offensive + sense.definition
     parts = next((word.parts for word in found if word.parts and " " not in text), ())
     if len(parts) == len(fold(text).split()) > 1:

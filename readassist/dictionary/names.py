@@ -65,8 +65,6 @@ def _is_outweighed(row: Row, rivals: Sequence[Row], in_longer_name: bool) -> boo
 
 def _senses(row: Row, in_longer_name: bool) -> list[StoredSense]:
     senses = row.senses()
-    if row.source == MODEL_WRITTEN:
-        return senses
     if senses[0].is_person:
         # Only someone like `Sophocles`, who has no other name and no namesake.
         return senses if len(senses) == 1 and not senses[0].synonyms and not in_longer_name else []

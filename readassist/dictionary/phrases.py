@@ -13,7 +13,7 @@ _PREPOSITIONS = frozenset(
     {"about", "across", "along", "around", "at", "by", "in", "on", "over", "through", "to"}
 )
 _NOUNS = frozenset({"NOUN", "PROPN"})
-_LINKING_TAGS = frozenset({"ADP", "DET", "SCONJ"})
+_LINKING_TAGS = frozenset({"ADP", "CCONJ", "DET", "SCONJ"})
 
 
 class _Match(NamedTuple):

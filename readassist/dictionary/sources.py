@@ -46,7 +46,7 @@ _ROMAN_NUMERAL = re.compile("[ivxlcdm]+", re.IGNORECASE)
 def all_rows() -> Iterator[Row]:
     theirs = _wordnet_senses()
     hidden = {(headword, pos) for headword, pos in written.read_rows(written.DATA / "hidden.tsv")}
-    spellings = written.other_spellings()
+    spellings = written.other_spellings(written.DATA)
     for (headword, pos), senses in _written_senses(theirs).items():
         # Words that mostly meet by chance are no phrase, whoever lists them.
         if " " not in headword or (headword, pos) not in hidden:
@@ -71,9 +71,9 @@ def _with_forms(row: Row, pos: str) -> Iterator[Row]:
 
 def _written_senses(theirs: Senses) -> Senses:
     """Read our own senses, each with what WordNet knows of the synsets that it covers."""
-    translations = written.translations()
+    translations = written.translations(written.DATA)
     table: Senses = defaultdict(list)
-    for sense in written.senses():
+    for sense in written.senses(written.DATA):
         key, covers, labels = (
             (sense.headword, sense.pos),
             sense.synsets.split(),

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from readassist.dictionary.rows import MODEL_WRITTEN, Found, Row
 from readassist.dictionary.spelling import fold, stems
 
+# WordNet has no counts for helping verbs.
+_OFTEN = 10**6
 _WORDNET_TAGS = {"PROPN": "NOUN", "AUX": "VERB", "NUM": "ADJ"}
 
 
@@ -62,6 +64,8 @@ def _direct_rows(word: Word, found: Found) -> list[Row]:
 
 def _is_wanted(guess: Row, word: Word, rows: list[Row]) -> bool:
     """A guessed stem only fills a gap: `hoped` gets `hope` and not `hop` as well."""
+    if word.pos == "AUX" and rows:
+        return False  # `does` is no deer.
     has_rival = any(row.pos == guess.pos and row.text != guess.text for row in rows)
     if guess.is_irregular_form or has_rival or guess in rows:
         return False
@@ -82,5 +86,5 @@ def _rank(row: Row, word: Word) -> tuple[int, ...]:
         # `was` has an entry of its own, but the verb `found` is seldom the one spelt so.
         not (written and as_written and row.pos not in {"NOUN", "VERB"}),
         row.pos == word.pos and not is_lemma,
-        -row.uses,
+        -_OFTEN if written and as_written and row.pos == "AUX" else -row.uses,
     )

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import regex
 
 from predictors import wordnet
-from predictors.wordnet import all_synsets
+from predictors.wordnet import Synset, all_synsets
 from readassist.dictionary.entries import NAMES
-from readassist.dictionary.spelling import fold
+from readassist.dictionary.spelling import fold, key_of
 
 DATA = Path(__file__).parent / "data"
 LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
@@ -46,7 +46,7 @@ class WrittenSense(NamedTuple):
     definition: str
     example: str
     easier: str
-    all_synsets: str
+    synsets: str
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -84,7 +84,7 @@ def problems(folder: Path = DATA) -> Iterator[str]:
     """Yield what is wrong with the files, each with its file and line."""
     rows = read_rows(folder / "senses.tsv")
     ids = Counter(cells[0] for cells in rows)
-    members = {each.id: (each.pos, each.definition) for each in all_synsets()}
+    members = {each.id: each for each in all_synsets()}
     for line, cells in enumerate(rows, start=2):
         if len(cells) != len(WrittenSense._fields):
             found = [f"it has {len(cells)} columns, not {len(WrittenSense._fields)}"]
@@ -101,7 +101,7 @@ def problems(folder: Path = DATA) -> Iterator[str]:
                 yield f"{name}, line {line}: the translation is empty, or in another script"
 
 
-def _problems_of(sense: WrittenSense, members: dict[str, tuple[str, str]]) -> Iterator[str]:
+def _problems_of(sense: WrittenSense, members: dict[str, Synset]) -> Iterator[str]:
     if not re.fullmatch(r"\S+\.[a-z]+\.\d+", sense.id):
         yield "an id looks like chair.noun.1"
     if sense.pos not in NAMES:
@@ -117,7 +117,9 @@ def _problems_of(sense: WrittenSense, members: dict[str, tuple[str, str]]) -> It
     for synset in sense.synsets.split():
         if synset not in members:
             yield f"WordNet 3.0 has no synset {synset}"
-        elif len(sense.definition.split()) > 4 and sense.definition == members[synset][1]:
+        elif key_of(fold(sense.headword)) not in (key_of(fold(w)) for w in members[synset].words):
+            yield f"{synset} is no meaning of {sense.headword}"
+        elif len(sense.definition.split()) > 4 and sense.definition == members[synset].definition:
             yield "the definition is WordNet's"
 
 

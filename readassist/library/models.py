@@ -1,6 +1,5 @@
 """Articles and their versions, and the feeds and imports that bring them."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -8,14 +7,13 @@ from typing import Any
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Exists, F, Q
-from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from predictors.text import Document, Token
 from readassist.accounts.models import Level, User
 from readassist.library import seams
-from readassist.runtime.caching import Compiled, lru_cache_by_tokens
+from readassist.runtime.caching import lru_cache_by_tokens
 
 # The order of a token's values in `ArticleVersion.tokens`.
 _TOKEN_FIELDS = ("lemma", "pos", "paragraph", "sentence", "start", "end")
@@ -182,15 +180,7 @@ def stored_tokens(document: Document) -> list[list[str | int]]:
 @lru_cache_by_tokens(lambda document: len(document.tokens))
 def document_of(version_id: int) -> Document:
     """Versions never change, so each process keeps the ones in use. Callers check visibility."""
-    if (row := _text_and_tokens.first(version_id)) is None:
-        raise ArticleVersion.DoesNotExist
-    return _document(row[0], json.loads(row[1]))
-
-
-@Compiled
-def _text_and_tokens(version_id: int) -> "models.QuerySet[ArticleVersion, tuple[str, str]]":
-    rows = ArticleVersion.objects.filter(pk=version_id)
-    return rows.values_list("text", Cast("tokens", models.TextField()))
+    return ArticleVersion.objects.only("text", "tokens").get(pk=version_id).document
 
 
 def _document(text: str, stored: Iterable[Sequence[Any]]) -> Document:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
-from django.db.models import QuerySet
 
 from readassist.annotations import aids
 from readassist.annotations.models import HARD, sense_number, unpack
@@ -15,7 +14,6 @@ from readassist.dictionary.explain import explain
 from readassist.dictionary.glosses import with_glosses
 from readassist.library.models import document_of
 from readassist.reading.models import Reading
-from readassist.runtime.caching import Compiled
 
 # An article's hardest words say most about where a learner's knowledge ends.
 _TELLING_WORDS = 20
@@ -61,18 +59,13 @@ def _outside_dictionary(word: Explanation, l1: str) -> str:
     return f"https://{l1}.wiktionary.org/wiki/{quote(entry.headword if entry else word.lemma, '')}"
 
 
-@Compiled
-def _served_to(reading_id: int) -> QuerySet[Reading, tuple[bytes | memoryview, int]]:
-    return Reading.objects.filter(pk=reading_id).values_list("scores", "model")
-
-
 @lru_cache(maxsize=4096)
 def _known_below(reading_id: int, aids_id: int) -> float:
     """The shipped model's logit below which this learner knows a word.
 
     It is read off the probabilities that the reading was served, whichever model gave them.
     """
-    [(scores, model_id)] = _served_to(reading_id)
+    scores, model_id = Reading.objects.values_list("scores", "model").get(pk=reading_id)
     if (stored := aids.stored(aids_id)) is None:
         return -np.inf
     hardest = np.argsort(-stored.logits)[:_TELLING_WORDS]

@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from predictors.errors import InputError
+from readassist import charts
 from readassist.accounts.access import require_administrator, require_researcher
-from readassist.training import jobs, plots
+from readassist.training import jobs
 from readassist.training.activating import runnable
 from readassist.training.forms import CompareForm, SearchForm, TrainForm
 from readassist.training.model_views import models_page
@@ -60,8 +61,10 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
         context |= {
             "comparison": comparison,
             "sides": [side["overall"] | {"name": name} for name, side in sides.items()],
-            "roc": plots.roc({name: side["roc"] for name, side in sides.items()}),
-            "calibration": plots.calibration({n: side["calibration"] for n, side in sides.items()}),
+            "roc": charts.roc({name: side["roc"] for name, side in sides.items()}),
+            "calibration": charts.calibration(
+                {n: side["calibration"] for n, side in sides.items()}
+            ),
         }
     return render(request, "training/job.html", context)
 

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from readassist import charts
 from readassist.accounts.access import require_administrator, require_researcher
 from readassist.accounts.models import User
 from readassist.annotations import scoring, toolkit
@@ -16,7 +17,7 @@ from readassist.annotations.scores import served
 from readassist.dictionary.models import GlossSet
 from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
-from readassist.training import activating, jobs, live, plots
+from readassist.training import activating, jobs, live
 from readassist.training.forms import NO_OPTUNA, CompareForm, SearchForm, TrainForm, can_search
 from readassist.training.models import Factsheet, TrainingJob
 
@@ -67,8 +68,8 @@ def _live(active: ModelVersion, unit: str) -> dict[str, object]:
         "most_readings": live.MOST_READINGS,
         "periods": rows,
         "has_samples": any(row["is_sample"] for row in rows),
-        "auc_plot": plots.over_time(rows, {"auc": "AUC"}),
-        "rate_plot": plots.over_time(rows, {"observed": "Looked up", "predicted": "Predicted"}),
+        "auc_plot": charts.over_time(rows, {"auc": "AUC"}),
+        "rate_plot": charts.over_time(rows, {"observed": "Looked up", "predicted": "Predicted"}),
     }
 
 
@@ -86,8 +87,8 @@ def version(request: HttpRequest, version_id: int) -> HttpResponse:
         .order_by("-pk")[:FINISHED_JOBS_SHOWN],
     }
     if sheet.measured:
-        context["roc"] = plots.roc({str(shown): sheet.measured["roc"]})
-        context["calibration"] = plots.calibration({str(shown): sheet.measured["calibration"]})
+        context["roc"] = charts.roc({str(shown): sheet.measured["roc"]})
+        context["calibration"] = charts.calibration({str(shown): sheet.measured["calibration"]})
     return render(request, "training/version.html", context)
 
 

@@ -161,7 +161,7 @@ class Wording(models.Model):
     l1 = models.TextField(blank=True)
 
     def __str__(self) -> str:
-        return f"wording of learner {self.learner_id}"
+        return f"wording of learner {self.pk}"
 
 
 class WordImport(models.Model):

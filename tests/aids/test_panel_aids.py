@@ -29,11 +29,11 @@ def test_the_panel_opens_on_the_sense_of_the_sentence_once_the_worker_has_run(li
     before = reader.click("mouse").text
     run_jobs("PrepareArticle")
     after = reader.click("mouse").text
-    assert before.index("small rodents") < before.index("electronic device")
-    assert after.index("electronic device") < after.index("small rodents")
+    assert before.index("long thin tail") < before.index("control a computer")
+    assert after.index("control a computer") < after.index("long thin tail")
     assert after.count("<li ") == before.count("<li ")
     reader.read()
-    assert "electronic device" in reader.client.get(f"/readings/{reader.reading.pk}/").text
+    assert "control a computer" in reader.client.get(f"/readings/{reader.reading.pk}/").text
 
 
 @pytest.mark.parametrize("encoder", [True, False])

@@ -101,12 +101,15 @@ def test_no_polite_sense_offers_a_rude_word_or_its_own_headword():
 
 def test_whichever_sense_comes_first_gets_its_own_row_and_no_other():
     chance, table = random.Random(5), {sense.id: sense for sense in written.senses()}
-    verbs = chance.sample(sorted({s.headword for s in table.values() if s.pos == "VERB"}), 60)
+    verbs = chance.sample(
+        sorted({s.headword for s in table.values() if s.pos == "VERB" and not s.labels}), 60
+    )
     load_words(" ".join(verbs))
     answers = []
     for verb in verbs:
         entry = entries_for(verb, "VERB")[0]
-        senses = tuple(chance.sample(entry.senses, len(entry.senses)))
+        polite = [sense for sense in entry.senses if not sense.is_offensive]
+        senses = tuple(chance.sample(polite, len(polite)))
         word = Explanation(verb, verb, "VERB", entries=(replace(entry, senses=senses),))
         answers.append(easier_synonyms(word, most=2))
         assert answers[-1] == [*filter(None, table[senses[0].id].easier.split(", "))][:2]

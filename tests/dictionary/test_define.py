@@ -11,9 +11,9 @@ from readassist.dictionary.pronunciation import ipa
 def test_define_prints_one_line_for_each_word(dictionary, command):
     _, out, _ = command("define", "droughts", "zxqv", "gave\tup\n", "")
     assert out.split("\n") == [
-        "droughts\ta shortage of rainfall",
+        "droughts\ta long period with little or no rain",
         "zxqv\tnot found",
-        "gave up\tto stop trying, doing or having",
+        "gave up\tto stop trying",
         "\tnot found",
         "",
     ]
@@ -22,19 +22,19 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("children", "a young person"),
+        ("children", "a young boy or girl"),
         ("Ceasefires", "a state of peace"),
-        ("looking after", "to take care of"),
+        ("looking after", "to keep someone or something safe"),
         ("couldn’t", "short for could not"),
-        ("pro-democracy", "pro: at the start of a word"),
-        ("incentivising", "not found"),
+        ("pro-bicycle", "pro: "),
+        ("incentivising", "to offer someone a reward"),
         ("weaponised", "make into or use as a weapon"),
         ("decriers", "probably: someone or something that does this (decry: "),
         ("unpoliced", "probably: not, or the opposite (police: "),
         ("cowallet", "not found"),
         ("untill", "not found"),
-        ("shoes", "footwear"),
-        ("dog's", "a member of the genus"),
+        ("shoes", "a strong covering"),
+        ("dog's", "an animal that barks"),
         ("will", "shows that something is in the future"),
         ("wetback", "(rude) "),
         ("zxq-dog", "not found"),
@@ -51,7 +51,7 @@ def test_offensive_senses_come_last_and_lend_no_synonyms(click):
     verbs = next(e for e in click("They [know] it.").entries if e.pos == "VERB").senses
     assert not any(sense.synonyms for sense in verbs if "intercourse" in sense.definition)
     assert not click("The [tit] sang.").entries[0].senses[0].is_offensive
-    assert "small insectivorous birds" in str(click("The [tit] sang.").entries[0].senses[:2])
+    assert "a small, common bird" in str(click("The [tit] sang.").entries[0].senses[:2])
     assert click("The [red] man means stop.").phrases == ()
 
 
@@ -96,6 +96,6 @@ def test_wiktionary_fills_gaps_and_a_bad_file_changes_nothing(click, command, tm
     [blorp] = click("I heard two [blorps].").entries
     assert [sense.definition for sense in blorp.senses] == ["A wet sound.", "An insult."]
     assert blorp.source.startswith("Wiktionary")
-    assert first_definition("dogs").startswith("a member of the genus")
+    assert first_definition("dogs").startswith("an animal that barks")
     assert click("It sat on the [mat].").phrases == ()
     assert click("It is [on the mat].").entries[0].senses[0].definition == "In trouble."

@@ -2,23 +2,25 @@ import shutil
 
 import pytest
 
-from readassist.dictionary import sources
+from readassist.dictionary import sources, written
 from readassist.dictionary.apps import load_at_start
 from readassist.dictionary.loading import load_dictionary
 from readassist.dictionary.models import Headword
-from readassist.dictionary.rows import Found
+from readassist.dictionary.rows import WORDNET, Found
 from readassist.runtime.signals import site_starting
 from tests.dictionary.fixtures import load_words
 
 
 @pytest.fixture
 def changed_data(dictionary, tmp_path, monkeypatch):
-    """One more written entry, and no WordNet, which would only make a reload slow."""
-    data = shutil.copytree(sources.DATA, tmp_path / "data")
-    with (data / "entries/new-words.tsv").open("a", encoding="utf-8") as file:
-        file.write("blorp\tNOUN\ta made-up word\tWhat is a blorp?\n")
-    monkeypatch.setattr(sources, "DATA", data)
-    monkeypatch.setattr(sources, "all_rows", sources.written_rows)
+    """A small dictionary with one new entry, and no WordNet, which would make a reload slow."""
+    data = shutil.copytree(written.DATA, tmp_path / "data", ignore=shutil.ignore_patterns("??.tsv"))
+    header, *lines = (data / "senses.tsv").read_text(encoding="utf-8").splitlines()
+    kept = [line for line in lines if line.startswith("although.")]
+    new = "blorp.noun.1\tblorp\tNOUN\tC2\t\ta made-up word\tWhat is a blorp?\t\t"
+    (data / "senses.tsv").write_text("\n".join([header, *kept, new]), encoding="utf-8")
+    monkeypatch.setattr(written, "DATA", data)
+    monkeypatch.setattr(sources, "_wordnet_senses", dict)
     return data
 
 
@@ -43,8 +45,8 @@ def test_changed_data_is_reloaded_when_the_site_starts(changed_data, click):
 
 
 def test_a_failed_reload_keeps_the_old_entries(changed_data, click):
-    (changed_data / "entries/broken.tsv").write_text("header\nonly one column\n")
-    with pytest.raises(ValueError, match="not enough values"):
+    (changed_data / "senses.tsv").write_text("header\nonly one column\n")
+    with pytest.raises(TypeError, match="missing 8 required"):
         load_dictionary()
     assert click("It is a [dog].").entries
 
@@ -56,15 +58,10 @@ def test_a_reload_leaves_other_sources_alone(changed_data):
 
 
 def test_wordnet_identifiers_are_stored(dictionary):
-    (row,) = (row for row in Found(["dog"]).spelt("dog") if row.pos == "NOUN")
+    (row,) = (
+        row for row in Found(["dog"]).spelt("dog") if (row.pos, row.source) == ("NOUN", WORDNET)
+    )
     assert (row.senses()[0].key, row.senses()[0].synset) == ("dog%1:05:00::", "02084071-n")
-
-
-def test_every_written_sense_has_an_example_and_a_universal_tag():
-    tags = {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"}
-    for row in sources.written_rows():
-        assert row.pos in tags | {"SCONJ", "VERB"}, row.text
-        assert all(sense.definition and sense.examples[0] for sense in row.senses()), row.text
 
 
 def test_the_entries_of_one_text_can_be_loaded_alone(click):

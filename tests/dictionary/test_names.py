@@ -21,13 +21,13 @@ def test_a_doubtful_name_gets_no_entry(click, text):
 @pytest.mark.parametrize(
     ("text", "meaning"),
     [
-        ("They live in [Kenya] now.", "republic"),
+        ("They live in [Kenya] now.", "East Africa"),
         ("They live in [Turkey] now.", "country"),
-        ("They flew to [Jordan] today.", "river"),
+        ("They flew to [Jordan] today.", "Middle East"),
         ("It opened on Tuesday [May] 3.", "month"),
         ("It is a play by [Sophocles].", "tragedian"),
-        ("Many [Kenyans] agreed.", "inhabitant of Kenya"),
-        ("They joined [Nato] then.", "organization"),
+        ("Many [Kenyans] agreed.", "person from Kenya"),
+        ("They joined [Nato] then.", "defend each other"),
         ("She is a [Polish] nurse.", "Poland"),
     ],
 )

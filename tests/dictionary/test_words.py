@@ -19,15 +19,16 @@ def explain_tagged(text, lemma, pos):
 
 def test_the_tagged_part_of_speech_comes_first(click):
     noun, verb = click("She broke the [record]."), click("They will [record] a song.")
-    assert [entry.pos for entry in noun.entries] == ["NOUN", "VERB"]
-    assert [entry.pos for entry in verb.entries] == ["VERB", "NOUN"]
+    assert (noun.entries[0].pos, verb.entries[0].pos) == ("NOUN", "VERB")
+    assert {entry.pos for entry in noun.entries} == {entry.pos for entry in verb.entries}
 
 
 def test_an_entry_has_senses_examples_synonyms_and_a_credit(click):
     entry = click("They [curbed] the exports.").entries[0]
-    assert (entry.headword, entry.source) == ("curb", "WordNet 3.0")
-    assert entry.senses[0].definition.startswith("lessen the intensity of")
-    assert "moderate" in entry.senses[0].synonyms
+    assert (entry.headword, entry.source) == ("curb", "Model-written")
+    assert entry.senses[0].definition.endswith("under control")
+    assert "curb" in entry.senses[0].examples[0]
+    assert "limit" in entry.senses[0].synonyms
     assert "curb" not in entry.senses[0].synonyms
 
 
@@ -120,9 +121,9 @@ def test_spellings(click, text, headword):
 
 
 def test_a_compound_without_an_entry_is_explained_by_its_parts(click):
-    explanation = click("They joined a [pro-democracy] march.")
+    explanation = click("They joined a [pro-bicycle] march.")
     assert explanation.entries == ()
-    assert [part.headword for part in explanation.parts] == ["pro", "democracy"]
+    assert [part.headword for part in explanation.parts] == ["pro", "bicycle"]
 
 
 @pytest.mark.parametrize(
@@ -183,9 +184,7 @@ def test_the_digits_in_a_code_do_not_explain_it(click):
     assert click("They flew the [XQZ-19] there.").parts == ()
 
 
-@pytest.mark.parametrize(
-    ("text", "synonyms"), [("39", ("thirty-nine",)), ("forty", ("40", "twoscore"))]
-)
+@pytest.mark.parametrize(("text", "synonyms"), [("39", ("thirty-nine",)), ("41", ("forty-one",))])
 def test_a_number_is_a_number_without_roman_synonyms(click, text, synonyms):
     entry = click(f"In all, [{text}] people died.").entries[0]
     assert (entry.pos, entry.senses[0].synonyms) == ("NUM", synonyms)

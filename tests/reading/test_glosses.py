@@ -34,16 +34,24 @@ def mirror(tmp_path, settings, monkeypatch):
 def test_a_learner_sees_the_gloss_in_their_own_language_as_text(db, tmp_path):
     load_words("The dog barked.")
     article = make_article("Story", "The dog barked.")
-    for language, text in {"es": SPANISH, "ar": "02084071-n\tarb:lemma\tكلب\r\n"}.items():
+    files = {
+        "pl": SPANISH.replace("spa", "pol"),
+        "fa": "02084071-n\tfas:lemma\tسگ\r\n",
+        "es": SPANISH,
+    }
+    for language, text in files.items():
         (tmp_path / "file.tab").write_text(text)
         add_glosses(language, tmp_path / "file.tab")
-    spanish, arabic, french = (
-        Reader(make_user(l1, l1=l1), article).click("dog").text for l1 in ("es", "ar", "fr")
+    polish, persian, spanish, swedish = (
+        Reader(make_user(l1, l1=l1), article).click("dog").text for l1 in (*files, "sv")
     )
-    assert '<bdi lang="es">perro · &lt;b&gt;can&lt;/b&gt;</bdi>' in spanish
-    assert "Translations: Ours, CC0" in spanish
-    assert '<bdi lang="ar">كلب</bdi>' in arabic
-    assert "<bdi" not in french
+    assert '<bdi lang="pl">perro · &lt;b&gt;can&lt;/b&gt;</bdi>' in polish
+    assert "Translations: Ours, CC0" in polish
+    assert '<bdi lang="fa">سگ</bdi>' in persian
+    assert '<bdi lang="es">perro</bdi>' in spanish  # Our own translation comes first.
+    assert ("<bdi" in swedish, "https://sv.wiktionary.org/wiki/dog" in swedish) == (False, True)
+    child = Reader(make_user("kim", l1="sv", under_16=True), article).click("dog").text
+    assert "wiktionary.org" not in child + spanish
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from readassist.annotations.models import unpack
+from readassist.annotations.models import Aids, unpack
 from readassist.library.adding import save_version
 from readassist.reading.models import Evidence, Reading
 from tests.support.log import BODY, Reader, make_article, make_user, signed_in
@@ -107,6 +107,7 @@ def test_opening_takes_the_same_queries_however_much_was_read(learner, django_as
     for number in range(4):
         article = make_article(body=f"{BODY} Part {number}.")
         Reader(make_user(f"first{number}"), article)  # Each process loads a text once.
+        Aids.objects.update(recipe="ranked")  # Otherwise it also queues the ranking.
         with django_assert_num_queries(8):
             client.get(f"/articles/{article.pk}/")
         Reader(learner, article).read("curbed")

@@ -38,4 +38,4 @@ def test_the_summary_lists_each_looked_up_word_once(opened):
     reader.read("exporting", "exports", "exported")
     summary = as_text(reader.client.get(f"/readings/{reader.reading.pk}/"))
     assert "saved 1 word " in summary
-    assert "export verb New sell or transfer abroad" in summary
+    assert "export verb New to send goods" in summary

@@ -124,7 +124,7 @@ def test_children_see_no_sexual_sense_and_adults_see_it_labelled(learner):
         panel = child.click(word)
         page = child.client.get(f"/words/{panel.context['item'].pk}/")
         assert not re.search("sex|genital", panel.text + page.text)
-    assert "sexual intercourse" in adult.click("prostitute").text
+    assert "has sex for money" in adult.click("prostitute").text
     panel = child.click("prostitute")
     assert "ask your teacher" in panel.text
     assert "sex" not in panel.text

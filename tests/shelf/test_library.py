@@ -124,7 +124,7 @@ def test_a_stranger_can_look_up_the_words_of_a_sample_and_nothing_is_kept(client
     place, word = paragraph.partition('" class="highlight">')[::2]
     meaning = as_text(client.get("/try/" + place.rpartition('"')[2]))
     assert meaning.startswith(word.partition("<")[0])
-    assert "WordNet" in meaning
+    assert "Definitions: Model-written" in meaning
     assert client.get("/try/99999").status_code == 404
     assert not Reading.objects.exists()
 

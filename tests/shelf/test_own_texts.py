@@ -1,7 +1,9 @@
 import pytest
 
 from readassist.annotations.models import Aids, Sentence
+from readassist.annotations.pipeline import PrepareArticle
 from readassist.browse.models import Paste
+from readassist.browse.pasting import AddPaste
 from readassist.library.classifying import is_english
 from readassist.library.models import Article, ArticleVersion
 from readassist.vocabulary.models import Item, Meeting
@@ -101,11 +103,13 @@ def test_deleting_a_text_leaves_no_sentence_of_it_but_keeps_the_words(learner):
     assert "a____" in as_text(reader.client.get("/review/"))
 
 
-def test_the_sweep_of_the_library_makes_way_for_a_waiting_learner(learner, article, settings):
+def test_a_pasted_text_does_not_wait_for_the_sweep_of_the_library(learner, article, settings):
     settings.AIDS_USE_ENCODER = False
-    learner.pastes.create(text=TEXT)
-    run_jobs("PrepareArticle")
-    assert not Aids.objects.exclude(recipe="").exists()
+    paste = learner.pastes.create(text=TEXT)
+    assert AddPaste.lane != PrepareArticle.lane
+    PrepareArticle.sweep()
     run_jobs("AddPaste")
+    paste.refresh_from_db()
+    assert paste.article and not Aids.objects.exclude(recipe="").exists()
     run_jobs("PrepareArticle")
-    assert Aids.objects.exclude(recipe="").exists()
+    assert Aids.objects.exclude(recipe="").count() == 2

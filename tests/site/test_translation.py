@@ -39,7 +39,7 @@ def test_a_browser_gets_the_translation_it_asks_for(opened, settings, tmp_path, 
     reader = opened("They curbed the exports.")
     reader.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ar"
     assert '<html lang="en-gb">' in reader.client.get("/").text
-    assert "Other meanings" in as_text(reader.click("curbed"))
+    assert "More meanings" in as_text(reader.click("curbed"))
 
     settings.LANGUAGES, settings.LOCALE_PATHS = [*settings.LANGUAGES, ("ar", "Arabic")], [tmp_path]
     trans_real.reset_cache(setting="LANGUAGES")

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from predictors.errors import InputError
-from readassist.dictionary.models import GlossSet
 from readassist.vocabulary.models import Item
 from readassist.vocabulary.word_lists import MOST_ROWS, Row, read_list, write_csv
 from tests.dictionary.fixtures import load_words
@@ -188,16 +187,14 @@ def test_a_list_may_explain_its_words_in_several_ways():
 
 def test_a_translation_is_never_put_beside_another_meaning_or_dropped(learner):
     load_words("bat spring")
-    spanish = GlossSet.objects.create(language="es")
-    spanish.entries.create(synset="02139199-n", words=["murciélago"])
-    data = "English,Spanish,unit\nbat,Murcielago,1\nbat,bate,1\nspring,muelle,2\n"
+    data = "English,Spanish,unit\nbat,Murcielago,1\nbat,garrote,1\nspring,ballesta,2\n"
     for added in (3, 0):
         page = as_text(upload(signed_in(learner), data.encode()))
         assert f"added {added} words" in page
         assert "did not use these columns: unit" in page
     meanings = dict(learner.items.values_list("gloss", "definition"))
-    assert "nocturnal" in meanings.pop("Murcielago")
-    assert meanings == {"bate": "", "muelle": ""}
+    assert "flies at night" in meanings.pop("Murcielago")
+    assert meanings == {"garrote": "", "ballesta": ""}
     found = signed_in(learner).get("/words/", {"q": "MURCIÉ"}).context["page"]
     assert [item.gloss for item in found] == ["Murcielago"]
     assert not signed_in(learner).get("/words/", {"q": "%"}).context["page"]

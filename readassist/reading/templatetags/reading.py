@@ -67,14 +67,16 @@ def have_clues(examples: Sequence[Shown]) -> bool:
 @register.simple_tag
 def senses(entry: Entry, shown: int | None = None, skipped: int = 0) -> str:
     """Render an entry's meanings, folding away all but the first `shown`, and the adult ones."""
-    return _senses(entry, len(entry.senses) if shown is None else shown, skipped, get_language())
+    return _senses(entry, shown, skipped, get_language())
 
 
 # The commonest words have dozens of meanings, and are clicked again and again.
 @lru_cache(maxsize=2048)
-def _senses(entry: Entry, shown: int, skipped: int, language: str) -> str:
-    best, *others = entry.senses
-    polite = [best, *(sense for sense in others if not sense.is_for_adults)]
+def _senses(entry: Entry, shown: int | None, skipped: int, language: str) -> str:
+    # The sense that fits the sentence stays in view. An entry that is shown whole has none.
+    best, others = ((), entry.senses) if shown is None else (entry.senses[:1], entry.senses[1:])
+    polite = [*best, *(sense for sense in others if not sense.is_for_adults)]
+    shown = len(polite) if shown is None else shown
     context = {
         "first": polite[skipped:shown],
         "rest": polite[shown:],
