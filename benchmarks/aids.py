@@ -56,7 +56,7 @@ def coverage() -> dict[str, Any]:
     from readassist.library.models import Article
     from readassist.reading.models import Reading
     from readassist.reading.opening import open_article
-    from readassist.reading.panel import panel_for
+    from readassist.reading.panel import panel_for, word_at
 
     shares = {}
     for level in LEVELS:
@@ -64,9 +64,9 @@ def coverage() -> dict[str, Any]:
         for article in Article.objects.news()[::4]:
             open_article(learner, article)
         found = [
-            bool(panel_for(reading, range(place, place + 1)).examples)
+            bool(panel_for(reading, span, word_at(reading, span)).examples)
             for reading in Reading.objects.filter(learner=learner).with_aids()
-            for place in reading.eligible
+            for span in (range(place, place + 1) for place in reading.eligible)
         ]
         shares[level] = {"highlights": len(found), "with_example": round(statistics.mean(found), 3)}
     return shares

@@ -106,17 +106,20 @@ def kvl(data: Path) -> dict[str, Any]:
 
 def accuracy(data: Path, part: str) -> dict[str, Any]:
     texts = list(_senseval(data / "senses", PARTS[part]))
-    right, other_class, covered = [], [], []
+    right, unsure, other_class, covered = [], [], [], []
     for tagged, lines in zip(texts, explained([each.text for each in texts]), strict=True):
         for start, gold in tagged.gold.items():
             inside = (w for w in lines if w["start"] <= start < w["start"] + len(w["text"]))
-            synsets = next(inside, {}).get("synsets", [])
+            synsets = (line := next(inside, {})).get("synsets", [])
+            unsure.append(line.get("is_unsure", False))
             right.append(bool(gold & set(synsets)))
             other_class.append(bool(synsets) and synsets[0][-1] not in {g[-1] for g in gold})
             covered += [len(synsets)] * bool(synsets)
     return {
         "words": len(right),
         "right": _share(right),
+        "unsure": _share(unsure),
+        "right_when_unsure": _share([r for r, u in zip(right, unsure, strict=True) if u]),
         "other_part_of_speech": _share(other_class),
         "synsets_a_sense": round(statistics.mean(covered), 2),
     }

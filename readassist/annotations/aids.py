@@ -23,6 +23,8 @@ class Stored(NamedTuple):
     logits: Floats
     senses: dict[str, list[int]]
     phrases: dict[str, dict[str, float]]
+    unsure: frozenset[int]
+    is_ranked: bool
 
 
 class Usage(NamedTuple):
@@ -43,7 +45,8 @@ def stored(aids_id: int | None) -> Stored | None:
     """Load an article's aids. Return None if they are not made yet, or were just replaced."""
     if aids_id is None or (row := Aids.objects.filter(pk=aids_id).first()) is None:
         return None
-    return Stored(unpack(row.complexity), unpack(row.logits), row.senses, row.phrases)
+    arrays = unpack(row.complexity), unpack(row.logits)
+    return Stored(*arrays, row.senses, row.phrases, frozenset(row.unsure), bool(row.recipe))
 
 
 def with_rough_level(articles: ArticleQuerySet) -> ArticleQuerySet:
@@ -62,7 +65,21 @@ def in_context(word: Explanation, aids: Stored | None, span: range) -> Explanati
     complexity = phrases.get(word.lemma, hardest) if len(span) > 1 else hardest
     rated = tuple(replace(entry, complexity=phrases.get(entry.headword)) for entry in word.phrases)
     known = None if np.isnan(complexity) else complexity
-    return ranked(replace(word, phrases=rated, complexity=known), order)
+    word = replace(word, phrases=rated, complexity=known, is_ranked=aids.is_ranked)
+    return ranked(replace(word, is_unsure=span.start in aids.unsure), order)
+
+
+def led_by(word: Explanation, number: int) -> Explanation | None:
+    """Put first the sense that a learner chose, in whichever entry. None if it is not there."""
+    for entry in (*word.phrases, *word.entries):
+        if number in map(sense_number, entry.senses):
+            group = word.phrases if entry in word.phrases else word.entries
+            led = (_ranked(entry, [number]), *(other for other in group if other is not entry))
+            word = replace(word, is_unsure=False, is_ranked=True)
+            if group is word.phrases:
+                return replace(word, phrases=led)
+            return replace(word, entries=led, phrases=())
+    return None
 
 
 def ranked(word: Explanation, order: Sequence[int]) -> Explanation:

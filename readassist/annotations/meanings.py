@@ -20,6 +20,8 @@ Chances = dict[int, list[dict[int, float]]]
 _MOST_RANKED = 10
 # An offensive sense comes first only with this chance: a wrong guess would insult the reader.
 _SURE = 0.95
+# The panel shows a second sense too, if it has this share of the first one's chance.
+_CLOSE = 0.5
 
 
 class Asked(NamedTuple):
@@ -66,6 +68,18 @@ def rankings(chances: Chances) -> dict[int, list[int]]:
             if (order := sorted(senses, key=senses.__getitem__, reverse=True)) != list(senses):
                 found.setdefault(place, []).extend(order[:_MOST_RANKED])
     return found
+
+
+def unsure_places(words: Mapping[int, Explanation], chances: Chances) -> set[int]:
+    """Return the tokens for which the entry shown first has two likely senses."""
+    places = set()
+    for place, entries in chances.items():
+        shown = words[place].first_entry
+        for senses in entries:
+            if shown and sense_number(shown.senses[0]) in senses:
+                first, second, *_ = *sorted(senses.values(), reverse=True), 0
+                places |= {place} if second >= _CLOSE * first else set()
+    return places
 
 
 def offensive_places(words: Mapping[int, Explanation], chances: Chances) -> set[int]:

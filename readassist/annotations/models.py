@@ -122,6 +122,8 @@ class Aids(models.Model):
     # By token: its likeliest senses in order, and the complexity of each phrase that it is in.
     senses = models.JSONField(default=dict)
     phrases = models.JSONField(default=dict)
+    # The tokens whose second sense is nearly as likely as their first.
+    unsure = ArrayField(models.PositiveIntegerField(), default=list)
 
     class Meta:
         db_table = "aids_aids"

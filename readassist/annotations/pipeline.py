@@ -46,6 +46,7 @@ def prepare(version: ArticleVersion, toolkit: Toolkit) -> None:
     aids = _graded(version, document, scores, logits)
     aids.recipe = toolkit.recipe
     aids.senses = meanings.rankings(chances)
+    aids.unsure = sorted(meanings.unsure_places(words, chances))
     aids.phrases = meanings.phrase_scores(toolkit.complexity, document, words)
     # The `call` of `call off` is no example of `call`.
     hard = [at for at, word in words.items() if scores[at] >= HARD and not word.is_in_phrasal_verb]

@@ -98,11 +98,21 @@ class Explanation:
     gloss_credit: str = ""
     # The likeliest sense was left out for a child, so the first that is left is not the meaning.
     is_withheld: bool = False
+    # Whether a model has ordered the senses for the sentence, and found two of them likely.
+    is_ranked: bool = False
+    is_unsure: bool = False
 
     @property
     def first_entry(self) -> Entry | None:
         """The entry whose meaning the panel shows first."""
         return next(iter(self.phrases or self.entries or self.ordinary or self.parts), None)
+
+    @property
+    def meanings_in_view(self) -> int:
+        """How many of the first entry's senses the panel leads with."""
+        entry = self.first_entry
+        second = entry.senses[1:2] if entry and self.is_unsure else ()
+        return 1 + sum(not sense.is_for_adults for sense in second)
 
     @property
     def is_in_phrasal_verb(self) -> bool:

@@ -30,13 +30,38 @@ from readassist.runtime.jobs import NETWORK, Job
 # By the code of a first language: its file, and that file's SHA-256.
 PINNED = {
     "ar": ("wn-wikt-arb.tab", "39a716cac040e7e8431df951576ee2d64a3ce4a558c761550a31b647a022cc2d"),
+    "cs": ("wn-wikt-ces.tab", "116e3a26225e3b925ec99e4fa73df3f6e1e018f10b7d722f75c691df67e5ef18"),
+    "de": ("wn-wikt-deu.tab", "88df94afe560db68126f117232678502a08f27a4edcf8ff5bf0793bf013ad2df"),
+    "el": ("wn-wikt-ell.tab", "c595bfb437602f7d5f50bb5f6e4f5a45f4649be761ade6908f963c13c861afa5"),
     "es": ("wn-wikt-spa.tab", "d8c26d7c7f2e1666af5db8b04d7400e53d04b3fae42462d325b6c128a51ec8c4"),
+    "fa": ("wn-wikt-fas.tab", "2bb477e2a2a8a5ee5f748e820f22e3c6b0c80d60da1c8bce2cb0595dbaffa12c"),
+    "fr": ("wn-wikt-fra.tab", "c49931c4a84c56ecf974ff68a6b245b373176b8517acc5bdb58db8eceb4debd0"),
+    "he": ("wn-wikt-heb.tab", "851847fbe3cce02e81e0f0ea048e8e8df5db5ff6fb542b9ffc285da7fd3b8b91"),
+    "hi": ("wn-wikt-hin.tab", "7155e245d475c26eab4c551ccd94a6d0a9fbbf007012401a921d34005c8983d2"),
+    "hu": ("wn-wikt-hun.tab", "77e62157b21c725c7f74b49eb07dc2a4c7ed2c1fb77f27b7fd441fe41ca89672"),
+    "id": ("wn-wikt-ind.tab", "7a55078c46a7d92bedcffc37c217244ec69490f9c5a4cd66e22909f06b41cabc"),
+    "it": ("wn-wikt-ita.tab", "9f0ae8cf0d7f228288b44473b4dcf34674ddbf2df2c3e584516a38bf5b8b1046"),
+    "ja": ("wn-wikt-jpn.tab", "5f06072c76657829ab7f874b5cf7cdf41212724c6f8a158f39c021881781a3e2"),
+    "ko": ("wn-wikt-kor.tab", "50134a5fa559130cba7cb3fa1f14c3a67ed05cafd6fdf59e7603d4230a92571f"),
+    "nl": ("wn-wikt-nld.tab", "bbcc9db4d9611bb2db8746acb6b05b9e9c50149edd9eb46415076e15c3932032"),
+    "pl": ("wn-wikt-pol.tab", "90b7c42cdeed3b79d2edf7bda4e368df331431e57503fbae844cd095cc8097de"),
+    "pt": ("wn-wikt-por.tab", "27738976b9b55f178edb4c878ebb0ae99776d3d46afa465770131528f3ac8a0f"),
+    "ro": ("wn-wikt-ron.tab", "1787170f44ddf241da4ae89c7b32778a6b6fd0168a48737e6a5c6c6cacf52d9e"),
+    "ru": ("wn-wikt-rus.tab", "bdb2f68c2ba46ca89e131b6b3c5bd14fdbb2c2f00a9dc7cb1dd24e00f08c6751"),
+    "sv": ("wn-wikt-swe.tab", "6b3ea93f6f5cbdd18520e9af74f0dd33312c9049578eed87d147094b5306412d"),
+    "th": ("wn-wikt-tha.tab", "5282cd652b2b52a654fb874352d936e5965fd61e2c4a39ea318632bcddd7d8e6"),
+    "tr": ("wn-wikt-tur.tab", "439fc80a2bc593638b52dc8c5c28b33734225d6fbf3dd7b00b13a880f1183ede"),
+    "uk": ("wn-wikt-ukr.tab", "bd72484732f9925fac5c4db047f6f4fd97ab9412e829f4111b89967b828bec79"),
+    "vi": ("wn-wikt-vie.tab", "2f74ee9d80a96aeb44f7639a9cf39d66af69e376f0c7cb8bfa9a7efd87ddbce7"),
     "zh": ("wn-wikt-cmn.tab", "a850d11dd39d24a972797fcbdedecd737485b74d8b4e0665008a80916520f6d0"),
 }
 MOST_BYTES = 50_000_000
 
 _MOST_WORDS, _LONGEST_WORD = 4, 80
 _BETWEEN_WORDS = re.compile(r", (?![^(（]*[)）])")
+# The Italian wordnet marks a sense that it has no word for.
+_NO_WORD = ("", "GAP!", "PSEUDOGAP!")
+_ARABIC = re.compile("[\u0600-\u06ff]")
 _SYNSET = re.compile(r"(\d{8})-([nvasr])")
 _LAYOUT = (
     "A line needs a synset such as 02084071-n, a kind such as spa:lemma, and a word, with tabs."
@@ -79,14 +104,23 @@ def parse(text: str, name: str) -> GlossFile:
     for number, line in enumerate(text.split("\n"), start=1):
         if "\0" in line:
             raise InputError(f"{name}, line {number} is not text. Save the file as UTF-8.")
-        first, *rest = (unquoted(cell.strip()) for cell in line.strip().split("\t"))
+        first, *rest = (unquoted(cell.strip()) for cell in line.lstrip().split("\t"))
         if synset := _SYNSET.fullmatch(first.lower()):
-            if len(rest) < 2 or rest[1].count('"') == 1 or "\x1b" in line:
+            if len(rest) < 2 or rest[1].startswith('"') or "\x1b" in line:
                 raise InputError(f"{name}, line {number}: {_LAYOUT}")
             prefix, _, kind = rest[0].lower().rpartition(":")
             known = words.setdefault(f"{synset[1]}-{synset[2].replace('s', 'a')}", [])
-            word, code = " ".join(rest[1].replace("_", " ").split()), code or prefix
-            if kind == "lemma" and word not in known and 0 < len(word) <= _LONGEST_WORD:
+            word, code = (
+                " ".join(rest[1].replace("_", " ").replace("+", "").split()),
+                code or prefix,
+            )
+            is_stray = word in _NO_WORD or (code == "arb" and not _ARABIC.search(word))
+            if (
+                kind == "lemma"
+                and word not in known
+                and not is_stray
+                and len(word) <= _LONGEST_WORD
+            ):
                 known += [word][: _MOST_WORDS - len(known)]
         elif first.startswith("#") and len(rest) >= 3 and credit == name:
             credit = f"{first.lstrip('# ')}, {rest[2]}"

@@ -8,6 +8,9 @@ from functools import cache
 from importlib.resources import files
 
 _ROLES = {"NOUN": "gruut:NN", "VERB": "gruut:VB", "ADJ": "gruut:JJ", "ADV": "gruut:RB"}
+_LONGEST_SPELT = 3
+# The lexicon has no capitals, and gives these the sound of the name.
+_NOT_THE_NAME = {"polish": "ˈpɑlɪʃ"}
 _STRESSES = "ˈˌ"
 _VOWELS = frozenset("aeiouæɑɔəɚɛɪʊʌ")
 # The pairs and triples of consonants that can begin a syllable.
@@ -19,6 +22,11 @@ def ipa(headword: str, pos: str) -> str:
 
     Empty unless every word is listed. The part of speech tells `record` from `record`.
     """
+    # `US` is not said like `us`. Longer ones that the lexicon has, such as `NATO`, are words.
+    if any(word.isupper() and 1 < len(word) <= _LONGEST_SPELT for word in headword.split()):
+        return ""
+    if headword in _NOT_THE_NAME:
+        return _NOT_THE_NAME[headword]
     found = []
     for word in headword.lower().replace("-", " ").split():
         if not (by_role := _lexicon().get(word)):

@@ -18,9 +18,9 @@ from readassist.library.models import Article, ArticleVersion, is_granted
 _APPEND = """
     INSERT INTO reading_event
         (learner_id, reading_id, client_id, kind, at, highlights_on, start, "end", paragraphs,
-        is_phrase)
+        is_phrase, sense)
     VALUES (%(learner_id)s, %(reading_id)s, %(client_id)s, %(kind)s, %(at)s, %(highlights_on)s,
-        %(start)s, %(end)s, %(paragraphs)s, %(is_phrase)s)
+        %(start)s, %(end)s, %(paragraphs)s, %(is_phrase)s, %(sense)s)
     ON CONFLICT (learner_id, client_id) DO NOTHING
 """
 
@@ -136,6 +136,7 @@ class Kind(models.TextChoices):
     KNOWN = "known"
     NOT_KNOWN = "not-known"
     DIMMED = "dimmed"
+    MEANING = "meaning"
 
 
 # "I know this", and taking it back.
@@ -164,6 +165,8 @@ class Event(models.Model):
     paragraphs = ArrayField(models.PositiveIntegerField(), default=list)
     # The dictionary had an entry for the several words that were looked up.
     is_phrase = models.BooleanField(default=False, db_default=False)
+    # The meaning that was chosen for the span, as `sense_number` gives it.
+    sense = models.PositiveIntegerField(null=True)
 
     objects = EventQuerySet.as_manager()
 

@@ -37,8 +37,8 @@ def word_at(reading: Reading, span: range) -> Explanation:
     return with_glosses(word if learner.is_adult else word.for_children(), learner.l1)
 
 
-def panel_for(reading: Reading, span: range) -> Panel:
-    word = word_at(reading, span)
+def panel_for(reading: Reading, span: range, word: Explanation) -> Panel:
+    """Add what the panel shows beside a word's entries."""
     outside = _outside_dictionary(word, reading.learner.l1 if reading.learner.is_adult else "")
     is_easy = (word.complexity or 0) < HARD
     if len(span) > 1 or word.is_in_phrasal_verb or word.is_withheld or is_easy:

@@ -29,8 +29,10 @@ def posted_event(kind: Kind, reading: Reading, data: QueryDict) -> Event:
         at=_time(reading, data),
         highlights_on=_highlights_on(data),
     )
-    if kind == Kind.LOOKUP or kind in MARKS:
+    if kind in (Kind.LOOKUP, Kind.MEANING, *MARKS):
         event.start, event.end = _span(reading, data)
+    if kind == Kind.MEANING:
+        event.sense = _index(data.get("sense", ""), "sense", range(2**31))
     if kind == Kind.LOOKUP and len(event.span) > 1:
         document = document_of(reading.version_id)
         event.is_phrase = bool(explain(document, event.span.start, event.span.stop).entries)
@@ -80,7 +82,7 @@ def _paragraphs(reading: Reading, data: QueryDict) -> list[int]:
 
 
 def _index(text: str, name: str, allowed: range) -> int:
-    if not (text.isdecimal() and len(text) < 10 and int(text) in allowed):
+    if not (text.isdecimal() and len(text) < 11 and int(text) in allowed):
         raise InputError(f"The {name} index must be from {allowed[0]} to {allowed[-1]}.")
     return int(text)
 

@@ -14,6 +14,7 @@ from readassist.annotations import scoring, toolkit
 from readassist.annotations.models import ChosenModel, ModelVersion
 from readassist.annotations.pipeline import pending
 from readassist.annotations.scores import served
+from readassist.dictionary import written
 from readassist.dictionary.models import GlossSet
 from readassist.library.models import Article
 from readassist.reading.models import Event, Reading
@@ -112,7 +113,7 @@ def roll_back(request: HttpRequest, version_id: int) -> HttpResponse:
 def overview(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
     active = ModelVersion.objects.filter(is_active=True).first()
-    unglossed = User.objects.exclude(l1__in=["", "en"]).exclude(
+    unglossed = User.objects.exclude(l1__in=["", "en", *written.languages()]).exclude(
         l1__in=GlossSet.objects.values("pk")
     )
     context = {
@@ -126,6 +127,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "unscored": scoring.unscored(active).count() if active else 0,
         "chosen": ChosenModel.objects.order_by("task"),
         "unprepared": pending(toolkit.recipe_of(toolkit.wanted_sources())).count(),
+        "languages": written.languages(),
         "glosses": GlossSet.objects.order_by("language"),
         "unglossed": unglossed.order_by("l1").values_list("l1", flat=True).distinct(),
     }

@@ -130,8 +130,9 @@ def change_meaning(item: Item, meaning: Meaning) -> Item:
     if item.gloss and not item.definition:  # The learner's own translation.
         meaning = meaning._replace(gloss=item.gloss)
     if (other := alike.first()) is None:
-        Item.objects.filter(pk=item.pk).update(**meaning._asdict())
+        Item.objects.filter(pk=item.pk).update(is_unsure=False, **meaning._asdict())
         return item
+    alike.update(is_unsure=False)
     if other != item:
         item.meetings.update(item=other)
         other.note = "\n".join(filter(None, dict.fromkeys([other.note, item.note])))

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 
 from readassist.dictionary.entries import Explanation
 from readassist.dictionary.explain import explain
@@ -22,11 +23,11 @@ _COLLECT = """
     ), saved AS (
         INSERT INTO vocabulary_item AS item (
             learner_id, lemma, pos, sense, lemma_key, definition, gloss, ipa, credit, is_offensive,
-            note, is_known, was_recalled, met_at, changed_at, due_at
+            note, is_known, was_recalled, met_at, changed_at, due_at, is_unsure
         )
         SELECT %(learner)s, %(lemma)s, %(pos)s, %(sense)s, %(lemma_key)s, %(definition)s,
             %(gloss)s, %(ipa)s, %(credit)s, %(is_offensive)s, '', false, false,
-            %(at)s, %(at)s, %(at)s
+            %(at)s, %(at)s, %(at)s, %(is_unsure)s
         WHERE NOT EXISTS (SELECT FROM met)
         ON CONFLICT (learner_id, lemma, pos, sense) DO UPDATE SET
             gloss = COALESCE(NULLIF(item.gloss, ''), excluded.gloss),
@@ -34,15 +35,17 @@ _COLLECT = """
             met_at = excluded.met_at,
             changed_at = excluded.met_at,
             due_at = LEAST(item.due_at, excluded.met_at),
-            learned_at = NULL
-        RETURNING id, note, is_known
+            learned_at = NULL,
+            is_unsure = item.is_unsure AND excluded.is_unsure
+        RETURNING id, note, is_known, NULL::integer
     ), added AS (
         INSERT INTO vocabulary_meeting (item_id, reading_id, start, "end", text, marks, at)
         SELECT id, %(reading)s, %(start)s, %(end)s, %(text)s, %(marks)s, %(at)s FROM saved
         ON CONFLICT DO NOTHING
     )
     SELECT * FROM saved
-    UNION ALL SELECT id, note, is_known FROM vocabulary_item JOIN met ON id = item_id
+    UNION ALL SELECT id, note, is_known, CASE WHEN NOT is_unsure THEN sense END
+    FROM vocabulary_item JOIN met ON id = item_id
 """
 
 
@@ -50,6 +53,8 @@ class Collected(NamedTuple):
     pk: int
     note: str
     is_known: bool
+    # The sense that is settled for this very span, if it was looked up before.
+    sense: int | None
 
 
 def collect(reading: Reading, event: Event, word: Explanation) -> Collected | None:
@@ -63,6 +68,7 @@ def collect(reading: Reading, event: Event, word: Explanation) -> Collected | No
         "end": event.end,
         "at": event.at,
         "lemma_key": choice.lemma_key,
+        "is_unsure": word.meanings_in_view > 1,
         **choice.meaning._asdict(),
         **choice.sentence._asdict(),
     }
@@ -79,17 +85,33 @@ def follow_mark(event: Event, **_: object) -> None:
 
 def follow_senses(version: ArticleVersion) -> None:
     """Correct the saved words that were looked up before the senses were ranked."""
+    chosen = Event.objects.filter(
+        kind=Kind.MEANING, reading=OuterRef("reading"), start=OuterRef("start")
+    )
     unreviewed = Meeting.objects.filter(reading__version=version, item__reviewed_at=None)
-    for meeting in unreviewed.order_by("pk"):
+    for meeting in unreviewed.exclude(Exists(chosen)).order_by("pk"):
         reading = Reading.objects.with_aids().defer("scores").get(pk=meeting.reading_id or 0)
         event = Event(start=meeting.start, end=meeting.end, at=meeting.at)
-        span, word = event.span, word_at(reading, event.span)
-        old = choose(version.document, span, explain(version.document, span.start, span.stop))
-        new, item = choose(version.document, span, word), Item.objects.get(meetings=meeting)
-        if not (old and new and item.sense == old.meaning.sense != new.meaning.sense):
-            continue
-        if item.meetings.count() == 1:
-            change_meaning(item, new.meaning)
-        else:
-            meeting.delete()
-            collect(reading, event, word)
+        span, item = event.span, Item.objects.get(meetings=meeting)
+        guess = choose(version.document, span, explain(version.document, span.start, span.stop))
+        if guess and item.sense == guess.meaning.sense:
+            collect_again(reading, event, word_at(reading, span))
+
+
+@transaction.atomic
+def collect_again(reading: Reading, event: Event, word: Explanation) -> None:
+    """Give a span's saved word the meaning that `word` leads with. Its other sentences stay."""
+    meetings = Meeting.objects.filter(reading=reading, start=event.start, end=event.end)
+    choice = choose(document_of(reading.version_id), event.span, word)
+    if choice is None or (item := Item.objects.filter(meetings__in=meetings).first()) is None:
+        return
+    if item.meetings.count() == 1:
+        is_same = item.sense == choice.meaning.sense
+        if is_same or change_meaning(item, choice.meaning) == item:
+            fields = {"is_unsure": word.meanings_in_view > 1, "lemma_key": choice.lemma_key}
+            Item.objects.filter(pk=item.pk).update(**fields)
+    elif item.sense != choice.meaning.sense:
+        meetings.delete()
+        collect(reading, event, word)
+    elif word.meanings_in_view == 1:
+        Item.objects.filter(pk=item.pk).update(is_unsure=False)

@@ -66,6 +66,8 @@ class Item(models.Model):
     is_offensive = models.BooleanField(default=False)
     note = models.TextField(blank=True)
     is_known = models.BooleanField(default=False)
+    # The site could not tell which meaning was meant, so review asks first.
+    is_unsure = models.BooleanField(default=False, db_default=False)
     # The latest look-up or import, and the latest of those, a mark or a review.
     met_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)

@@ -5,6 +5,7 @@ from readassist.vocabulary.views import files, item, review, words
 urlpatterns = [
     path("readings/<int:reading_id>/", words.finished, name="finished"),
     path("readings/<int:reading_id>/lookup", item.look_up, name="look-up"),
+    path("readings/<int:reading_id>/meaning", item.use_meaning, name="use-meaning"),
     path("progress/", words.progress, name="progress"),
     path("words/", words.word_list, name="words"),
     path("words/words.csv", files.export_csv, name="words-csv"),

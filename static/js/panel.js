@@ -9,6 +9,7 @@ const panel = (() => {
 
   let current = []; // The words that the panel is about.
   let asked = null; // Their event.
+  let awaited = null; // The id of the event whose answer the panel shows.
   const unanswered = new Map(); // By event id, its words and values, until the request ends.
 
   function lookUp(words) {
@@ -22,6 +23,7 @@ const panel = (() => {
     // Trying again is the same look-up.
     const span = { start: words[0].dataset.i, end: Number(words.at(-1).dataset.i) + 1 };
     if (!isSame) asked = log.event(span);
+    awaited = asked.id;
     unanswered.set(asked.id, { words, values: asked });
     log.keep("lookup", asked);
     document.dispatchEvent(new CustomEvent("reader:asked", { detail: words.at(-1) }));
@@ -45,7 +47,7 @@ const panel = (() => {
     if (!current.length) return;
     if (element.contains(document.activeElement)) focusText();
     mark([]);
-    asked = null;
+    asked = awaited = null;
     getSelection().removeAllRanges();
     element.classList.remove("open");
     meaning.replaceChildren();
@@ -69,7 +71,7 @@ const panel = (() => {
 
   // A slow answer for an earlier word must not replace the one that the learner is waiting for.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    const isStale = detail.requestConfig.parameters.id !== asked?.id;
+    const isStale = detail.requestConfig.parameters.id !== awaited;
     if (detail.target === meaning && isStale) detail.shouldSwap = false;
   });
 
@@ -91,7 +93,7 @@ const panel = (() => {
       words.forEach((word) => word.classList.add("looked-up"));
       document.dispatchEvent(new Event("reader:looked-up"));
     }
-    if (id !== asked?.id) return;
+    if (id !== awaited) return;
     element.classList.remove("waiting");
     meaning.scrollTop = 0;
     if (status !== 200) showTrouble(explainFailure(detail.xhr));
@@ -115,6 +117,16 @@ const panel = (() => {
     }
     log.send(knows ? "known" : "not-known", log.event({ start: asked.start, end: asked.end }));
     log.flush();
+  });
+  meaning.addEventListener("click", ({ target }) => {
+    const button = target.closest(".use");
+    if (!button || element.classList.contains("waiting")) return;
+    const values = log.event({ start: asked.start, end: asked.end, sense: button.value });
+    awaited = values.id;
+    element.classList.add("waiting");
+    meaning.focus({ preventScroll: true });
+    const options = { source: current.at(-1), target: meaning, values };
+    htmx.ajax("POST", log.address + "meaning", options).catch(() => {});
   });
   trouble.querySelector("button").addEventListener("click", () => {
     focusText();

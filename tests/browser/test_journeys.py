@@ -45,7 +45,7 @@ def test_a_stranger_gets_a_definition_with_one_action_and_an_account_with_five(s
     page.goto("/")
     stranger.press(page.locator(".highlight").first)
     expect(page.locator(".best")).to_be_in_viewport()
-    stranger.see("WordNet")
+    stranger.see("Model-written")
 
     stranger.press("Make an account")
     stranger.write("User name", next(NAMES))

@@ -35,7 +35,7 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
         ("untill", "not found"),
         ("shoes", "a strong covering"),
         ("dog's", "an animal that barks"),
-        ("will", "shows that something is in the future"),
+        ("will", "used to talk about the future"),
         ("wetback", "(rude) "),
         ("zxq-dog", "not found"),
         ("unzxqv", "not found"),
@@ -99,3 +99,9 @@ def test_wiktionary_fills_gaps_and_a_bad_file_changes_nothing(click, command, tm
     assert first_definition("dogs").startswith("an animal that barks")
     assert click("It sat on the [mat].").phrases == ()
     assert click("It is [on the mat].").entries[0].senses[0].definition == "In trouble."
+
+
+def test_capitals_are_not_said_like_the_word_that_they_spell():
+    assert [ipa(word, "NOUN") for word in ("US", "UN", "WHO")] == ["", "", ""]
+    assert ipa("us", "PRON") and ipa("NATO", "NOUN")
+    assert (ipa("polish", "VERB"), ipa("Polish", "ADJ")) == ("ˈpɑlɪʃ", "ˈpoʊlɪʃ")

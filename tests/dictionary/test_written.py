@@ -80,6 +80,7 @@ def test_explain_prints_the_panels_first_meaning_of_each_word(
         "definition": "",
         "synsets": ["07304753-n"],
         "translation": ["incendio forestal"],
+        "is_unsure": False,
         "highlighted": None,
     }
     assert lines["zxqv"]["definition"] is None

@@ -54,6 +54,17 @@ def test_a_learner_sees_the_gloss_in_their_own_language_as_text(db, tmp_path):
     assert "wiktionary.org" not in child + spanish
 
 
+def test_the_open_wordnets_markers_are_no_translations():
+    def words(code, *given):
+        text = "".join(f"02084071-n\t{code}:lemma\t{word}\n" for word in given)
+        return glosses.parse(text, "file").words["02084071-n"]
+
+    assert words("ita", "GAP!", "", "cane") == ["cane"]
+    assert words("cmn", "快乐+的") == ["快乐的"]
+    assert words("heb", 'צה"ל') == ['צה"ל']
+    assert words("arb", "kelb", "كلب") == ["كلب"]
+
+
 @pytest.mark.parametrize(
     ("language", "text", "cause"),
     [
@@ -70,14 +81,14 @@ def test_a_wrong_file_is_refused_with_the_cause(db, tmp_path, language, text, ca
 
 
 def test_the_worker_fetches_for_the_first_speaker_and_reports_a_failure(db, mirror, clock):
-    site = signed_in(make_user("boss", l1="fr", role="administrator"))
+    site = signed_in(make_user("boss", l1="sw", role="administrator"))
     run_jobs("FetchGlosses")
     assert not GlossSet.objects.exists()
     make_user("ana", l1="es")
     run_jobs("FetchGlosses")
     page = site.get("/site/").text
     assert "Cannot download" in page
-    assert "Learners speak fr," in page
+    assert "Learners speak sw," in page
     mirror.write_text(SPANISH)
     run_jobs("FetchGlosses")
     assert not Gloss.objects.exists()

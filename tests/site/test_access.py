@@ -45,7 +45,7 @@ ALLOWED = [
         {"pupil"},
         """look-up mark-known unmark-known see resume toggle finish finished summary
         summary-feedback pasted word word-around word-together word-note word-known word-meaning
-        word-import""",
+        word-import use-meaning""",
     ),
     (
         {"teacher"},

@@ -51,6 +51,7 @@ AS_THEY_STAND = """archive-class remove-teacher change-code cards reset-pupil un
 OPEN_TO_ALL = {"sign-up", "sign-in", "recover", "accept-invitation", "join"}
 # Counts, sign-ins and queues for the worker, which takes the same text twice as once.
 NOT_DATA = {"limits_counter", "accounts_session", "dictionary_headword", "shelf_paste"}
+NOT_DATA |= {"runtime_jobstate", "vocabulary_wordimport"}
 
 
 def stored():

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from predictors.lexicon import is_familiar
 from readassist.annotations.aids import Shown
-from readassist.annotations.models import HARD
+from readassist.annotations.models import HARD, sense_number
 from readassist.dictionary.entries import NAMES, Entry, Explanation, Sense
 
 register = template.Library()
@@ -88,8 +88,8 @@ def _senses(entry: Entry, shown: int | None, skipped: int, language: str) -> str
 
 
 @register.filter
-def first_meaning(entry: Entry) -> SafeString:
-    return SafeString(f'<ul class="senses best">{_meaning(entry.senses[0])}</ul>')
+def first_meanings(entry: Entry, count: int) -> SafeString:
+    return SafeString(f'<ul class="senses best">{meanings(entry.senses[:count])}</ul>')
 
 
 @register.filter
@@ -102,17 +102,18 @@ def _meaning(sense: Sense) -> str:
     examples = "".join(f"<q>{escape(example)}</q>" for example in sense.examples[:2])
     easy = sense.synonyms if sense.id else [*filter(is_familiar, sense.synonyms)]
     synonyms = escape(", ".join(easy[:4]))
-    label, rude, sexual = _labels(get_language())
+    label, rude, sexual, use = _labels(get_language())
     similar = synonyms and f'<span class="similar">{label} {synonyms}</span>'
     tag = rude if sense.is_offensive else sexual if sense.is_sexual else ""
     warning = tag and f'<span class="tag rude">{tag}</span> '
     definition = escape(sense.definition)
-    return f'<li lang="en">{_gloss(sense)}{warning}{definition}{examples}{similar}</li>'
+    button = f'<button type="button" class="chip use" value="{sense_number(sense)}">{use}</button>'
+    return f'<li lang="en">{_gloss(sense)}{warning}{definition}{examples}{similar}{button}</li>'
 
 
 @lru_cache(maxsize=32)
-def _labels(language: str) -> tuple[str, str, str]:
-    return escape(_("Similar:")), escape(_("rude")), escape(_("sexual"))
+def _labels(language: str) -> tuple[str, ...]:
+    return tuple(map(escape, (_("Similar:"), _("rude"), _("sexual"), _("Use this meaning"))))
 
 
 def _gloss(sense: Sense) -> str:

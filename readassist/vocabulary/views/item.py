@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -13,16 +13,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from readassist.accounts.access import signed_in
-from readassist.annotations.aids import Shown
+from readassist.annotations.aids import Shown, led_by
+from readassist.dictionary.entries import Explanation
 from readassist.forms import search_text
 from readassist.reading.evidence import lemmas_of
 from readassist.reading.models import Event, Kind, Reading
-from readassist.reading.panel import panel_for
+from readassist.reading.panel import panel_for, word_at
 from readassist.reading.views.events import records
 from readassist.runtime.caching import Compiled
 from readassist.vocabulary import collocations
 from readassist.vocabulary.choosing import change_meaning, meanings_for
-from readassist.vocabulary.collecting import collect
+from readassist.vocabulary.collecting import collect, collect_again
 from readassist.vocabulary.forms import NoteForm
 from readassist.vocabulary.models import Item, Meeting
 
@@ -55,9 +56,24 @@ def _surroundings(item: Item, but: str = "") -> dict[str, object]:
 @records(Kind.LOOKUP)
 def look_up(reading: Reading, event: Event) -> HttpResponse:
     """Answer a tap, which is in the log by now: save its word, and return the panel."""
-    panel = panel_for(reading, event.span)
-    context = panel._asdict()
-    if item := collect(reading, event, panel.word):
+    return _panel(reading, event, word_at(reading, event.span))
+
+
+@records(Kind.MEANING)
+def use_meaning(reading: Reading, event: Event) -> HttpResponse:
+    """Correct a saved word to the meaning that was pressed, and return the panel led by that."""
+    if (word := led_by(word_at(reading, event.span), event.sense or 0)) is None:
+        raise Http404
+    collect_again(reading, event, word)
+    return _panel(reading, event, word, was_chosen=True)
+
+
+def _panel(reading: Reading, event: Event, word: Explanation, **context: object) -> HttpResponse:
+    item = collect(reading, event, word)
+    if item and item.sense is not None:
+        word = led_by(word, item.sense) or word
+    context |= panel_for(reading, event.span, word)._asdict()
+    if item:
         lemmas = lemmas_of(reading.version_id)
         alike = (lemmas[:, None] == lemmas[event.start : event.end]).any(axis=1).nonzero()[0]
         context["item"], context["alike"] = item, " ".join(map(str, alike.tolist()))
@@ -112,6 +128,8 @@ def set_meaning(request: HttpRequest, item_id: int) -> HttpResponse:
     for meaning in meanings_for(item.lemma, item.pos, signed_in(request)):
         if str(meaning.sense) == request.POST.get("sense"):
             item = change_meaning(item, meaning)
+            if "from_review" in request.POST:
+                return redirect("review")
             messages.success(request, _("The meaning is changed."))
     return redirect("word", item.pk)
 

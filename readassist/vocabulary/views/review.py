@@ -9,6 +9,7 @@ from fsrs import Rating
 
 from readassist.accounts.access import signed_in
 from readassist.vocabulary import gaps, reviewing
+from readassist.vocabulary.choosing import meanings_for
 from readassist.vocabulary.gaps import Gap
 from readassist.vocabulary.models import Item
 
@@ -37,6 +38,10 @@ def review(request: HttpRequest) -> HttpResponse:
     if not card and (item := reviewing.next_item(learner, queue, now)):
         number = item.reviews.count()
         context["card"] = Card(item, number, reviewing.gap_for(learner, item, number))
+        if item.is_unsure:
+            listed = meanings_for(item.lemma, item.pos, learner)
+            own = [each for each in listed if each.credit == item.credit and not each.is_offensive]
+            context["to_confirm"] = sorted(own, key=lambda each: each.sense != item.sense)
     elif not card:
         context["next"] = (
             learner.items.reviewable().filter(due_at__gt=now).order_by("due_at").first()

@@ -40,6 +40,7 @@ def _explained(document: Document, learner: Learner) -> Iterator[dict[str, Any]]
     words = meanings.explained(document)
     chances = meanings.sense_chances(toolkit.load_toolkit().senses, document, words)
     orders, highlighted = meanings.rankings(chances), _highlighted(document, learner)
+    unsure = meanings.unsure_places(words, chances)
     for place, word in words.items():
         shown = with_glosses(aids.ranked(word, orders.get(place, ())), learner.l1 or "")
         token, entry = document.tokens[place], shown.first_entry
@@ -47,6 +48,7 @@ def _explained(document: Document, learner: Learner) -> Iterator[dict[str, Any]]
             "text": token.text,
             "start": token.start,
             **described(entry, entry.senses[0] if entry else None),
+            "is_unsure": place in unsure,
             "highlighted": place in highlighted,
         }
 
