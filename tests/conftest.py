@@ -13,6 +13,28 @@ pytest_plugins = [
 ]
 
 
+# Whole folders and files that `make quick` leaves out. Single tests carry the marker themselves.
+SLOW = {
+    "a browser": "browser",
+    "a site of their own": """faults runtime/test_as_root runtime/test_commands runtime/test_jobs
+        runtime/test_network runtime/test_own_servers runtime/test_serve runtime/test_stopping
+        backups aids/test_blocked_hub operations""",
+    "a model to load or train": """training aids/test_panel_aids aids/test_sweep
+        classrooms/test_demo classrooms/test_quizzes""",
+    "the whole dictionary, or a process for each file": """dictionary library/test_formats
+        classrooms/test_texts vocabulary/test_files""",
+    "a whole school of data": """site/test_access site/test_bad_input site/test_forms privacy
+        research classrooms/test_figures shelf/test_flags limits/test_guessing""",
+}
+
+
+def pytest_collection_modifyitems(items):
+    slow = tuple(f"tests/{path}" for paths in SLOW.values() for path in paths.split())
+    for item in items:
+        if item.nodeid.startswith(slow):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """pytest-django asks for this before it creates the test database, and only then."""

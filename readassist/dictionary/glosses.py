@@ -106,12 +106,12 @@ def parse(text: str, name: str) -> GlossFile:
             raise InputError(f"{name}, line {number} is not text. Save the file as UTF-8.")
         first, *rest = (unquoted(cell.strip()) for cell in line.lstrip().split("\t"))
         if synset := _SYNSET.fullmatch(first.lower()):
-            if len(rest) < 2 or rest[1].startswith('"') or "\x1b" in line:
+            if len(rest) < 2 or "\x1b" in line:
                 raise InputError(f"{name}, line {number}: {_LAYOUT}")
             prefix, _, kind = rest[0].lower().rpartition(":")
             known = words.setdefault(f"{synset[1]}-{synset[2].replace('s', 'a')}", [])
             word, code = (
-                " ".join(rest[1].replace("_", " ").replace("+", "").split()),
+                " ".join(rest[1].replace("_", " ").replace("+", "").strip('"').split()),
                 code or prefix,
             )
             is_stray = word in _NO_WORD or (code == "arb" and not _ARABIC.search(word))

@@ -62,6 +62,7 @@ def test_the_open_wordnets_markers_are_no_translations():
     assert words("ita", "GAP!", "", "cane") == ["cane"]
     assert words("cmn", "快乐+的") == ["快乐的"]
     assert words("heb", 'צה"ל') == ['צה"ל']
+    assert words("isl", '"hundur') == ["hundur"]
     assert words("arb", "kelb", "كلب") == ["كلب"]
 
 
