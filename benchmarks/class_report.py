@@ -56,8 +56,8 @@ def read_by_all(assignment: Any, dice: np.random.Generator, *, with_evidence: bo
 
     from readassist.annotations.models import unpack
     from readassist.annotations.scores import shipped
+    from readassist.classrooms.assigning import tally
     from readassist.classrooms.models import Attempt
-    from readassist.classrooms.tallying import tally
     from readassist.classrooms.words import words_of
     from readassist.reading import evidence
     from readassist.reading.models import Event, Kind, Reading

@@ -33,7 +33,6 @@ INSTALLED_APPS = [
     "readassist.research",
     "readassist.privacy",
     "readassist.operations",
-    # Last, so that the administrator's link is the last thing that start-up prints.
     "readassist.accounts",
 ]
 
@@ -103,6 +102,21 @@ LANGUAGES = [
 ]
 USE_I18N = len(LANGUAGES) > 1  # Looking for translations slows every click.
 TIME_ZONE = "UTC"
+
+# If one of these raises, the database is not migrated.
+STEPS_BEFORE_MIGRATING = ["readassist.operations.backups.making.back_up_before_migration"]
+# `prepare` runs these before the web server starts. Each gets `base_url`, and `say` to print with.
+STEPS_ON_STARTING = [
+    "readassist.runtime.runner.recover",
+    "readassist.dictionary.loading.load_at_start",
+    "readassist.library.importers.plain.add_samples",
+    "readassist.annotations.model_versions.register_shipped_model",
+    "readassist.reading.evidence.rebuild_uncounted",
+    "readassist.training.factsheets.describe_built_in",
+    "readassist.operations.backups.retention.tidy_at_start",
+    "readassist.accounts.models.store_age_of_consent",
+    "readassist.accounts.invitations.announce_administrator_link",
+]
 
 # An article's pipeline. Each step takes the version, and may use what the earlier ones stored.
 # These run in the transaction that saves it, so that it can be read at once:

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from readassist.accounts.models import User
 from readassist.limits import rates
+from readassist.limits.middleware import address_of, browser_of
 from readassist.limits.rates import Guess, Rate, TooOftenError, guessing
-from readassist.limits.visitors import address_of, browser_of
 
 # Each thread that has ever hashed keeps the memory, and a web process has only one core's work.
 _only_thread = ThreadPoolExecutor(1, "hashing")

@@ -20,7 +20,7 @@ from readassist.accounts.forms import (
 )
 from readassist.accounts.models import INVITED_ROLES, Invitation, Role, User
 from readassist.limits import rates
-from readassist.limits.visitors import address_of, browser_of
+from readassist.limits.middleware import address_of, browser_of
 
 
 @login_not_required

@@ -1,14 +1,23 @@
-"""Choosing articles for a learner, in a time that does not grow with the library."""
+"""Articles as one learner sees them, and choosing the best without reading the whole library."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
+from predictors.arrays import Floats
 from predictors.corpora import CEFR_LEVELS
+from readassist.accounts.models import User
+from readassist.annotations.aids import with_rough_level
+from readassist.annotations.models import unpack
 from readassist.browse import coverage
-from readassist.browse.cards import Shelf
-from readassist.library.models import NEWEST_FIRST
+from readassist.library.models import NEWEST_FIRST, Article, ArticleQuerySet, Topic
+from readassist.reading.highlights import lookup_curve
 from readassist.reading.models import Reading
 
+_MOST_DUE_WORDS = 200
 _NEWEST, _ON_EACH_SIDE = 60, 60
 _COLUMNS = (
     "pk",
@@ -19,6 +28,65 @@ _COLUMNS = (
     "level",
     "current_version__aids__cefr",
 )
+
+
+class Card(NamedTuple):
+    article: Article
+    percent_known: int
+    due_words: list[str]
+    # None if it was never opened.
+    is_finished: bool | None
+
+    @property
+    def fit(self) -> str:
+        share = self.percent_known / 100
+        return "hard" if share < coverage.LEAST else "easy" if share > coverage.MOST else "right"
+
+    @property
+    def topic(self) -> Topic | None:
+        return Topic(self.article.topics[0]) if self.article.topics else None
+
+
+class Shelf:
+    """The articles that a learner may read, and what is needed to judge them for that learner."""
+
+    def __init__(self, learner: User, now: datetime) -> None:
+        self.learner = learner
+        self.articles: ArticleQuerySet = Article.objects.offered_to(learner)
+        self._curve = lookup_curve(learner, coverage.LOGITS)
+        due = learner.items.due(now).single_words().order_by("-due_at")[:_MOST_DUE_WORDS]
+        self._due = dict(due.values_list("lemma_key", "lemma"))
+
+    def known(self, spreads: Iterable[bytes]) -> Floats:
+        table = unpack(b"".join(spreads)).reshape(-1, len(coverage.LOGITS))
+        shares: Floats = 1 - table @ self._curve
+        return shares
+
+    def due_words(self, lemmas: Sequence[bytes]) -> list[list[str]]:
+        """Count the words due for review in each article, given its `Listing.lemmas`."""
+        keys = np.frombuffer(b"".join(lemmas), dtype="<u4")
+        ends = np.cumsum([len(each) // keys.itemsize for each in lemmas])
+        places = np.flatnonzero(np.isin(keys, list(self._due)))
+        found: list[list[str]] = [[] for _ in lemmas]
+        for article, key in zip(ends.searchsorted(places, "right"), keys[places], strict=True):
+            found[article].append(self._due[int(key)])
+        return found
+
+    def cards(self, **groups: Iterable[int]) -> dict[str, list[Card]]:
+        """Make the cards for each list of article ids, in its order, with two queries in all."""
+        lists = {name: list(ids) for name, ids in groups.items()}
+        wanted = {pk for ids in lists.values() for pk in ids}
+        finished = Reading.objects.filter(learner=self.learner).progress(wanted)
+        rows = with_rough_level(self.articles.for_cards()).filter(pk__in=wanted)
+        articles = list(rows.annotate(spread=F("listing__spread"), lemmas=F("listing__lemmas")))
+        shares = self.known(article.spread for article in articles)
+        due = self.due_words([article.lemmas for article in articles])
+        made = {
+            # No estimate deserves to be called 100%.
+            article.pk: Card(article, min(round(100 * share), 99), words, finished.get(article.pk))
+            for article, share, words in zip(articles, shares, due, strict=True)
+        }
+        return {name: [made[pk] for pk in ids if pk in made] for name, ids in lists.items()}
 
 
 def recommended(shelf: Shelf, count: int) -> list[int]:

@@ -5,7 +5,7 @@ class ClassroomsConfig(AppConfig):
     name = "readassist.classrooms"
 
     def ready(self) -> None:
-        from readassist.classrooms import access, tallying
+        from readassist.classrooms import access, assigning
         from readassist.library import seams as library
         from readassist.reading import seams as reading
 
@@ -13,5 +13,5 @@ class ClassroomsConfig(AppConfig):
         library.granted.append(access.assigned_to_pupil)
         library.chosen.append(access.set_for_pupil)
         reading.detours["read-assignment"] = access.assignment_of_article
-        reading.logged_under_conditions.connect(tallying.follow_event)
-        reading.rebuilding.connect(tallying.tally_everything)
+        reading.logged_under_conditions.connect(assigning.follow_event)
+        reading.rebuilding.connect(assigning.tally_everything)

@@ -28,9 +28,9 @@ from readassist.classrooms.words import Words, words_of
 from readassist.dictionary.explain import explain
 from readassist.library.models import ArticleVersion
 from readassist.reading.evidence import lemmas_of, observation
+from readassist.reading.highlights import cautious_chances
 from readassist.reading.models import Evidence
 from readassist.reading.placement import Result, results_of
-from readassist.reading.predicting import cautious_chances
 from readassist.vocabulary.choosing import Meaning, choose
 from readassist.vocabulary.gaps import Gap
 

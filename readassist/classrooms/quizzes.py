@@ -20,7 +20,7 @@ from readassist.classrooms.models.quizzes import GAP
 from readassist.classrooms.reports.assignment import AssignmentReport
 from readassist.classrooms.words import words_of
 from readassist.dictionary.explain import explain
-from readassist.dictionary.offence import has_rude_word
+from readassist.dictionary.offence import has_rude_word, is_sexual
 from readassist.forms import digest
 from readassist.library.models import Article
 from readassist.runtime.jobs import Job
@@ -118,6 +118,7 @@ def _passages(word: HardWord) -> Iterator[Passage]:
     }
     # Half of a phrasal verb makes no fair gap, and a word without an entry may be a misprint.
     meant = {at: each for at, each in meant.items() if each.entries and not each.is_in_phrasal_verb}
+    meant = {at: each for at, each in meant.items() if not each.for_children().is_withheld}
     if not meant:
         return iter(())
     place, first = next(iter(meant.items()))
@@ -152,7 +153,7 @@ def _suits_a_gap(word: Span, sentence: Span) -> bool:
         and sum(each.lemma.lower() == token.lemma.lower() for each in sentence.tokens) == 1
         and re.search(r"[.!?]\W*$", sentence.text) is not None
         and "_" not in sentence.text
-        and not has_rude_word(sentence.text)
+        and not (has_rude_word(sentence.text) or is_sexual(sentence.text))
     )
 
 

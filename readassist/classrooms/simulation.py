@@ -16,10 +16,9 @@ from predictors.ml import sigmoid
 from readassist.accounts.models import User
 from readassist.annotations.scores import shipped_scores
 from readassist.classrooms import enrolling, quizzes
-from readassist.classrooms.assigning import assign, open_assignment
+from readassist.classrooms.assigning import assign, open_assignment, tally
 from readassist.classrooms.formats.roster import Pupil
 from readassist.classrooms.models import Assignment, Attempt, Classroom, Member
-from readassist.classrooms.tallying import tally
 from readassist.library.models import Article, document_of
 from readassist.reading import evidence
 from readassist.reading.models import Event, Kind, Reading

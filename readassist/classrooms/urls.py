@@ -1,14 +1,6 @@
 from django.urls import include, path
 
-from readassist.classrooms.views import (
-    classes,
-    forecasts,
-    pupils,
-    quizzes,
-    reports,
-    studying,
-    texts,
-)
+from readassist.classrooms.views import classes, pupils, quizzes, reports, studying, texts
 
 _of_a_class = [
     path("", classes.front, name="class"),
@@ -28,7 +20,7 @@ _of_a_class = [
     path("pupils/<int:member_id>/bring-back", pupils.bring_back, name="bring-back"),
     path("texts/", texts.choose, name="choose-text"),
     path("texts/new/<int:intake_id>/", texts.intake, name="intake"),
-    path("texts/<int:article_id>/", forecasts.show, name="forecast"),
+    path("texts/<int:article_id>/", texts.show_forecast, name="forecast"),
     path("texts/<int:article_id>/edit/", texts.edit, name="edit-text"),
     path("texts/<int:article_id>/delete", texts.delete, name="delete-text"),
     path("report/", reports.overview, name="overview"),

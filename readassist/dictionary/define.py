@@ -1,23 +1,18 @@
 """Entries and first definitions for a word or phrase that stands in no sentence."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from predictors import wordnet
-from predictors.text import Document, Token, analyse, normalise
-from predictors.wordnet import base_forms
-from readassist.dictionary.contractions import expand
+from predictors.text import Document, Token, normalise
 from readassist.dictionary.derivation import derived_entries
 from readassist.dictionary.entries import Entry, Explanation, Sense, without_repeats
 from readassist.dictionary.explain import explain
 from readassist.dictionary.glosses import with_glosses
-from readassist.dictionary.rows import MODEL_WRITTEN, WIKTIONARY, WORDNET, Found
-from readassist.dictionary.spelling import fold, stems
+from readassist.dictionary.rows import Found
+from readassist.dictionary.spelling import expand, fold, stems
 from readassist.dictionary.words import Word, added_rows, ordinary_rows
 
 _LONGEST = 200
-_SOURCES = (MODEL_WRITTEN, WORDNET, WIKTIONARY)
 
 
 def entries_for(text: str, pos: str = "") -> list[Entry]:
@@ -40,10 +35,8 @@ def entries_for(text: str, pos: str = "") -> list[Entry]:
 
 def all_senses(text: str, language: str) -> list[dict[str, Any]]:
     """Describe every sense of a bare word or phrase, over all its parts of speech."""
-    text = " ".join(normalise(text[:_LONGEST]).split())
-    names = explain(Document(text, (_whole(text),)), 0, 1).entries if text else ()
-    entries = without_repeats([*(() if text.islower() else names), *entries_for(text)])
-    glossed = with_glosses(Explanation(text, text, "X", phrases=tuple(entries)), language)
+    word = _explained(text)
+    glossed = with_glosses(replace(word, entries=(), phrases=word.entries), language)
     return [described(entry, sense) for entry in glossed.phrases for sense in entry.senses]
 
 
@@ -63,50 +56,25 @@ def described(entry: Entry | None, sense: Sense | None) -> dict[str, Any]:
 
 
 def first_definition(text: str) -> str | None:
-    text = " ".join(normalise(text[:_LONGEST]).split())
-    if text.lower().endswith(("'s", "’s")) and not expand(_whole(text), ()):
-        text = text[:-2]
-    found = [explain(document, 0, len(document.tokens)) for document in _readings(text)]
-    if expansion := next((word.expansion for word in found if word.expansion), None):
-        return f"short for {expansion}"
-    entries = [word.entries[0] for word in found if word.entries]
-    if entries:
-        # WordNet's counts would make `will` a noun.
-        sense = min(entries, key=lambda e: (_SOURCES.index(e.source), e.pos != "AUX")).senses[0]
+    """Return one line on a bare word or phrase, or None if the dictionary has nothing."""
+    word = _explained(text)
+    if word.expansion:
+        return f"short for {word.expansion}"
+    if word.entries:
+        sense = word.entries[0].senses[0]
         return "(rude) " * sense.is_offensive + sense.definition
-    parts = next((word.parts for word in found if word.parts and " " not in text), ())
-    if len(parts) == len(fold(text).split()) > 1:
-        return "; ".join(f"{part.headword}: {part.senses[0].definition}" for part in parts)
+    if len(word.parts) == len(fold(word.text).split()) > 1:
+        return "; ".join(f"{part.headword}: {part.senses[0].definition}" for part in word.parts)
     return None
 
 
-def _likeliest(text: str) -> tuple[str, str] | None:
-    """The lemma and part of speech. Counts miss British spellings, so senses count too."""
-    word, usage = text.lower(), wordnet.usage()
-    weights = {
-        (lemma, pos): sum(usage[lemma][pos]) * (3 if lemma == word and word[-1] != "s" else 1)
-        for pos in wordnet.FILE_SUFFIXES
-        for lemma in (word, *base_forms(word, pos))
-        if pos in usage.get(lemma, ())
-    }
-    return max(weights, key=weights.__getitem__, default=None)
-
-
-def _whole(text: str) -> Token:
-    return Token(text, text, "X", 0, 0, 0, len(text))
-
-
-def _readings(text: str) -> Iterator[Document]:
-    """A tagger needs a sentence, so first the text is taken whole."""
-    if not text:
-        return
-    whole = _whole(text)
-    if text.islower() and (likeliest := _likeliest(text)):
-        yield Document(text, (replace(whole, lemma=likeliest[0], pos=likeliest[1]),))
-    yield Document(text, (whole,))
-    if tokens := (tagged := analyse(text)).tokens:
-        yield tagged
-        first, *rest = tokens
-        # `gave up` and `looking after` are verbs, whatever the tagger makes of them.
-        for lemma in (first.text, *base_forms(first.text.lower(), "VERB")) if rest else ():
-            yield Document(tagged.text, (replace(first, pos="VERB", lemma=lemma), *rest))
+def _explained(text: str) -> Explanation:
+    """Take the text whole, since a tagger needs a sentence."""
+    text = " ".join(normalise(text[:_LONGEST]).split())
+    whole = Token(text, text, "NOUN" if "-" in text else "X", 0, 0, 0, len(text))
+    if text.lower().endswith(("'s", "’s")) and not expand(whole, ()):
+        return _explained(text[:-2])
+    word = explain(Document(text, (whole,)), 0, 1)
+    own, names = (entries_for(text) if text else []), word.entries
+    entries = [*own, *names] if text.islower() else [*names, *own]
+    return replace(word, entries=tuple(without_repeats(entries)))

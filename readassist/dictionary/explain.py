@@ -5,14 +5,19 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from predictors.text import Document, Token
-from readassist.dictionary.candidates import Candidate, candidates, inflections
-from readassist.dictionary.contractions import expand
 from readassist.dictionary.derivation import derived_entries
 from readassist.dictionary.entries import Entry, Explanation, Sense, without_repeats
-from readassist.dictionary.names import is_in_longer_name, name_entries
-from readassist.dictionary.phrases import phrase_entries
+from readassist.dictionary.phrases import Candidate, candidates, inflections, phrase_entries
 from readassist.dictionary.rows import Found
-from readassist.dictionary.words import Word, added_rows, name_rows, ordinary_rows
+from readassist.dictionary.spelling import expand
+from readassist.dictionary.words import (
+    Word,
+    added_rows,
+    is_in_longer_name,
+    name_entries,
+    name_rows,
+    ordinary_rows,
+)
 
 __all__ = ["Entry", "Explanation", "Sense", "explain"]
 

@@ -20,7 +20,7 @@ from readassist.annotations.models import ModelVersion
 from readassist.operations.backups import retention
 from readassist.operations.backups.archive import BackupError
 from readassist.operations.models import Latest, Reason
-from readassist.runtime import crashes, jobs, presence, queue, runner
+from readassist.runtime import crashes, jobs, queue, runner, workers
 from readassist.runtime.models import JobState, Unfinished
 
 LONG_QUEUE = 1000
@@ -39,7 +39,7 @@ def findings() -> Iterator[Finding]:
     for name in settings.CELERY_TASK_QUEUES:
         yield _queue(name)
         yield _running(f"Workers: {name}", name, f"worker {name}")
-    yield _running("Scheduler", presence.SCHEDULER, "scheduler")
+    yield _running("Scheduler", workers.SCHEDULER, "scheduler")
     yield from (_failures(), _model(), *_encoder(), _storage(), _disk(), _backup())
 
 
@@ -82,15 +82,15 @@ def _queue(name: str) -> Finding:
 
 
 def _running(part: str, role: str, command: str) -> Finding:
-    if found := presence.present(role):
+    if found := workers.present(role):
         return Finding(part, "fine", f"{len(found)} running, on {', '.join(found)}.")
     return Finding(part, "problem", f"None is running. Start readassist serve, or its {command}.")
 
 
 def _encoder() -> Iterator[Finding]:
     """The cache is a machine's own, so one that leaves this work to others says nothing."""
-    workers = presence.started("short")
-    if workers and presence.machine(socket.gethostname()) not in workers:
+    machines = workers.started("short")
+    if machines and workers.machine(socket.gethostname()) not in machines:
         return
     light = "The light models stand in for senses, examples and summaries."
     if not settings.AIDS_USE_ENCODER:

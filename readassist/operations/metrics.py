@@ -16,7 +16,7 @@ from readassist.annotations.models import ModelVersion
 from readassist.middleware import View
 from readassist.operations.backups.retention import last_backup
 from readassist.operations.findings import database_size
-from readassist.runtime import jobs, presence
+from readassist.runtime import jobs, workers
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
@@ -57,7 +57,7 @@ class _Gauges:
             return family
 
         queues, backup = jobs.waiting_by_queue(), last_backup()
-        running = {role: len(presence.present(role)) for role in (*queues, presence.SCHEDULER)}
+        running = {role: len(workers.present(role)) for role in (*queues, workers.SCHEDULER)}
         yield by("queue", "queue_depth", "Waiting jobs.", {q: queues[q].count() for q in queues})
         yield by("role", "processes", "Running workers and schedulers.", running)
         yield gauge("database_bytes", "The database's size.", database_size())

@@ -16,11 +16,11 @@ from readassist.reading.highlights import (
     Candidates,
     candidates_in,
     eligible_tokens,
+    predict,
     shown_tokens,
 )
 from readassist.reading.log import steps_of
 from readassist.reading.models import Event, Kind, Reading
-from readassist.reading.predicting import predict
 from readassist.reading.replay import known_tokens, place_reached
 from readassist.reading.seams import Terms
 from readassist.runtime.caching import Compiled, lru_cache_by_tokens

@@ -1,13 +1,16 @@
-"""Writing the bundles that researchers ask for, and withdrawing those whose learners have left."""
+"""Exports as files: writing them whole or not at all, and withdrawing those whose learners left."""
 
 import errno
+import json
 import logging
 import os
 import shutil
 import uuid
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.files import File
@@ -27,6 +30,43 @@ from readassist.research.records import Release
 from readassist.runtime.jobs import BULK, Job
 
 logger = logging.getLogger(__name__)
+
+
+def write_records(records: Iterable[Record], path: Path) -> int:
+    """Write a JSON Lines file, and return its number of lines."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not an ordinary file; give a file's name")
+    count = 0
+    with _draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        for record in records:
+            file.write(json.dumps(record.to_json(), ensure_ascii=False) + "\n")
+            count += 1
+        file.flush()
+        os.fsync(file.fileno())
+    return count
+
+
+def write_folder(release: Release, path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{path} is in the way; give a new or an empty folder")
+    with _draft_of(path) as draft:
+        draft.mkdir()
+        write_bundle(release.records(), draft, release.about())
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    path = path.resolve()
+    if not path.parent.is_dir():
+        raise InputError(f"the folder {path.parent} does not exist")
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
+            yield (draft := Path(scratch) / path.name)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}, so nothing was exported: {error.strerror}"
+        ) from None
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from readassist.accounts.models import Level
 from readassist.annotations.models import ModelVersion
 from readassist.classrooms.models import Classroom
 from readassist.research.models import Study
-from readassist.research.selection import KINDS, MIN_CLICKS, Selection
+from readassist.research.records import KINDS, MIN_CLICKS, Selection
 
 _ANY = ("", _("Any"))
 NO_HIGHLIGHTS, MOST_ARMS = "none", 4

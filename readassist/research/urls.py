@@ -1,6 +1,6 @@
 from django.urls import path
 
-from readassist.research.views import api, exports, studies
+from readassist.research.views import exports, studies
 
 urlpatterns = [
     path("research/", exports.exports, name="exports"),
@@ -11,7 +11,7 @@ urlpatterns = [
     path("research/studies/", studies.studies, name="studies"),
     path("research/studies/<int:study_id>/", studies.study, name="study"),
     path("research/studies/<int:study_id>/end", studies.end, name="end-study"),
-    path("research/tokens/", api.tokens, name="tokens"),
-    path("research/tokens/<int:token_id>/revoke", api.revoke, name="revoke-token"),
-    path("api/readings", api.readings, name="api-readings"),
+    path("research/tokens/", exports.tokens, name="tokens"),
+    path("research/tokens/<int:token_id>/revoke", exports.revoke, name="revoke-token"),
+    path("api/readings", exports.readings, name="api-readings"),
 ]

@@ -11,11 +11,11 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import pre_migrate
+from django.utils.module_loading import import_string
 
 from readassist.runtime import home, locks
 from readassist.runtime.home import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
-from readassist.runtime.signals import before_migration
 
 _schema_holder: ContextVar[psycopg.Connection[Any]] = ContextVar("schema_holder")
 
@@ -50,12 +50,12 @@ def steady_schema() -> Iterator[psycopg.Connection[Any]]:
 
 @contextmanager
 def migrating() -> Iterator[None]:
-    """Wrap Django's `migrate`, so that `before_migration` is sent if it has anything to do."""
+    """Wrap Django's `migrate`, so that `STEPS_BEFORE_MIGRATING` run if it has anything to do."""
 
     def announce(plan: list[object], **_: object) -> None:
         pre_migrate.disconnect(announce)  # Django sends it for each app.
-        if plan:
-            before_migration.send(None)
+        for step in settings.STEPS_BEFORE_MIGRATING if plan else ():
+            import_string(step)()
 
     with steady_schema():
         pre_migrate.connect(announce)

@@ -9,7 +9,7 @@ from ipaddress import ip_address
 
 from django.conf import settings
 
-from readassist.runtime import database, filelocks, home, network, processes, web
+from readassist.runtime import database, home, network, processes, web
 from readassist.runtime.home import StartupError
 from readassist.runtime.postgres import EmbeddedPostgres
 
@@ -106,14 +106,14 @@ def _only_server() -> Iterator[int]:
     home.create(settings.HOME)
     with ExitStack() as stack:
         try:
-            stack.enter_context(filelocks.exclusive_now(settings.HOME / "serve.lock"))
+            stack.enter_context(home.exclusive_now(settings.HOME / "serve.lock"))
         except BlockingIOError:
             raise StartupError(
                 f"ReadAssist is already serving the data in {settings.HOME}. "
                 "Stop it first, or set READASSIST_HOME to another folder."
             ) from None
         # The children of a killed supervisor take a moment to notice and give up the port.
-        yield stack.enter_context(filelocks.exclusive(settings.HOME / "children.lock"))
+        yield stack.enter_context(home.exclusive(settings.HOME / "children.lock"))
 
 
 def _supervisor(host: str, port: int, lock: int) -> Supervisor:

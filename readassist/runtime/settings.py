@@ -118,7 +118,6 @@ else:
     raise ImproperlyConfigured("BROKER_URL must look like redis://HOST:PORT/NUMBER.")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-JOB_MODULES: list[str] = []
 CELERY_TASK_DEFAULT_QUEUE = "short"
 CELERY_TASK_QUEUES = {
     name: {"exchange": name, "routing_key": name} for name in ("short", "training")

@@ -1,15 +1,21 @@
-"""The long-running Celery processes: a worker for each queue, and the scheduler."""
+"""The workers and the scheduler: running one, and knowing which run, on any machine."""
 
 import atexit
 import logging
 import os
+import shutil
 import signal
 import socket
+import subprocess
+import sys
 import threading
+import time
 import warnings
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
+import psycopg
 from celery import current_app
 from celery.apps.worker import Worker
 from celery.beat import PersistentScheduler, ScheduleEntry, Service
@@ -19,15 +25,64 @@ from django.conf import settings
 from django.db import OperationalError, connection
 
 from predictors.ml import hub
-from readassist.runtime import presence, processes
+from readassist.runtime import locks, processes
+from readassist.runtime.backend.base import has_hung_up
 from readassist.runtime.jobs import Sweep, kinds
 from readassist.runtime.queue import bell
 from readassist.runtime.runner import Runner, is_stuck
 
+SCHEDULER = "scheduler"
+_ASK_TORCH = "from predictors.ml.backbones import name_of_device; print(name_of_device())"
+
+
+def show(role: str) -> None:
+    """Show this process as running for as long as it lives. `role` is a queue, or `SCHEDULER`."""
+    threading.Thread(target=_hold, args=[role], name="presence", daemon=True).start()
+
+
+def present(role: str) -> list[str]:
+    """List the machine and the device of each running process of a role."""
+    return locks.holders(_lock(role))
+
+
+def started(role: str) -> dict[str, datetime]:
+    """Return, for each machine with a process of this role, when its newest began."""
+    found = sorted((began, name) for name, began in locks.sessions(_lock(role)) if began)
+    return {name.partition(" ")[0]: began for began, name in found}
+
+
+def machine(hostname: str) -> str:
+    """Shorten a host name for showing, which leaves room for its device."""
+    return hostname[:24]
+
+
+def _hold(role: str) -> None:
+    """Take the lock again whenever Postgres has restarted."""
+    name, device = machine(socket.gethostname()), None
+    while True:
+        with suppress(psycopg.OperationalError), locks.connect() as session:
+            session.execute("SELECT pg_advisory_lock_shared(%s)", [locks.key(_lock(role))])
+            device = device or ("" if role == SCHEDULER else f" ({_device()})")
+            session.execute("SELECT set_config('application_name', %s, false)", [name + device])
+            has_hung_up(session.fileno(), wait=True)
+        time.sleep(0.2)
+
+
+def _device() -> str:
+    """Importing torch takes seconds and a lot of memory, so a child does, if a GPU may be here."""
+    if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi") or sys.platform == "darwin"):
+        return "CPU"
+    asked = subprocess.run([sys.executable, "-P", "-c", _ASK_TORCH], capture_output=True, text=True)
+    return asked.stdout.strip() or "CPU"
+
+
+def _lock(role: str) -> str:
+    return f"worker:{role}"
+
 
 def worker_running(queue: str) -> bool:
     """Say whether a worker on any machine, busy or idle, consumes the queue."""
-    return bool(presence.present(queue))
+    return bool(present(queue))
 
 
 def run_worker(queue: str) -> None:
@@ -48,7 +103,7 @@ def run_worker(queue: str) -> None:
         without_mingle=True,
     )
     kinds()
-    presence.show(queue)
+    show(queue)
     runner = Runner(queue, bell)
     with hub.cache_only():  # A job that may download is a process of its own.
         runner.start()
@@ -86,7 +141,7 @@ def run_scheduler() -> None:
         for name, kind in kinds().items()
         if kind.schedule
     }
-    presence.show(presence.SCHEDULER)
+    show(SCHEDULER)
     path = str(settings.HOME / "schedule")
     Service(current_app, _Scheduler.max_interval, path, _Scheduler).start()
 

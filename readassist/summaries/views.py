@@ -1,16 +1,37 @@
+"""Writing a summary, and reading its feedback."""
+
+from django import forms
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from readassist.accounts.access import signed_in
-from readassist.forms import page_of
+from readassist.forms import LimitedText, StoredForm, page_of
 from readassist.limits import rates
 from readassist.reading.models import Reading
 from readassist.summaries.feedback import ReviewSummary, looked_up
-from readassist.summaries.forms import SummaryForm
 from readassist.summaries.models import Summary
+
+MOST_CHARACTERS, FEWEST_WORDS = 2000, 5
+
+
+class SummaryForm(StoredForm):
+    text = LimitedText(
+        MOST_CHARACTERS,
+        rows=7,
+        label=_("Your summary"),
+        help_text=_("Write 3 to 5 sentences in English. Use your own words."),
+        error_messages={"required": _("Please write your summary first.")},
+    )
+
+    def clean_text(self) -> str:
+        text: str = self.cleaned_data["text"]
+        if sum(any(map(str.isalpha, word)) for word in text.split()) < FEWEST_WORDS:
+            raise forms.ValidationError(_("Please write at least one whole sentence in English."))
+        return text
 
 
 @require_safe

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from readassist.training.activating import runnable
-from readassist.training.searching import MOST_TRIALS
+from readassist.training.retraining import MOST_TRIALS
 
 KINDS = {
     "words": "words (quickest)",

@@ -1,5 +1,8 @@
-"""One training job, from the snapshot to the rescored library."""
+"""Training a candidate, with a bounded search for its settings, and promoting it if it wins."""
 
+import hashlib
+import shutil
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -9,7 +12,20 @@ from django.utils import timezone
 
 from predictors.corpora import Record
 from predictors.errors import InputError
-from predictors.evaluation import MIN_LEARNERS, MIN_POSITIVES, break_down, judge, summarise
+from predictors.evaluation import (
+    FEWEST_LEARNERS,
+    MIN_LEARNERS,
+    MIN_POSITIVES,
+    Range,
+    Recipe,
+    Space,
+    best_trial,
+    break_down,
+    format_settings,
+    judge,
+    search_settings,
+    summarise,
+)
 from predictors.lookup import (
     EncoderUnavailable,
     LookupModel,
@@ -21,7 +37,7 @@ from predictors.lookup import (
 from predictors.ml import MANIFEST
 from readassist.annotations import model_versions
 from readassist.annotations.models import ModelVersion
-from readassist.training import activating, factsheets, searching
+from readassist.training import activating, factsheets
 from readassist.training.models import (
     DEFAULT_KIND,
     FOLDER_OPTIONS,
@@ -32,7 +48,62 @@ from readassist.training.models import (
 )
 from readassist.training.snapshot import Snapshot, take_snapshot
 
+_FINE_TUNING = {"epochs": Range(1, 4), "learning_rate": Range(1e-5, 5e-4, log=True)}
+SPACES: dict[str, Space] = {
+    "words": {
+        "trees": Range(50, 300, 25),
+        "depth": Range(3, 8),
+        "learning_rate": Range(0.02, 0.15, log=True),
+    },
+    "contextual": _FINE_TUNING,
+    "transformer": _FINE_TUNING | {"batch": Range(8, 32, 8)},
+}
+MOST_TRIALS = 20
 MIN_TRAINING_CLICKS = 100
+
+
+def split_for_tuning(records: Sequence[Record]) -> tuple[list[Record], list[Record]]:
+    """Four fifths of the learners to fit each trial, and a fifth to measure it."""
+    learners = {record.user_id for record in records}
+    shuffled = sorted(learners, key=lambda name: hashlib.sha256(name.encode()).digest())
+    aside = set(shuffled[::5])
+    return (
+        [record for record in records if record.user_id not in aside],
+        [record for record in records if record.user_id in aside],
+    )
+
+
+def best_settings(job: TrainingJob, train: Sequence[Record], steps: int) -> dict[str, float] | None:
+    """Search for a kind's best settings. With too little data, the job ends."""
+    fitting, tuning = split_for_tuning(train)
+    clicks = min(sum(each.labels.count(1) for each in part) for part in (fitting, tuning))
+    learners = len({record.user_id for record in tuning})
+    if clicks < MIN_POSITIVES or learners < FEWEST_LEARNERS:
+        job.finish(
+            Status.TOO_LITTLE_DATA,
+            "Too little data for a search. It sets a fifth of the training data's learners aside, "
+            f"and needs {MIN_POSITIVES} look-ups from {FEWEST_LEARNERS} of them.",
+        )
+        return None
+    job.say(f"Tuning on {learners:,} learners of the training data.")
+    begun = 0
+
+    def progress(line: str) -> None:
+        nonlocal begun
+        if line.startswith("Trial "):
+            begun += 1
+            job.advance(begun, steps)
+        job.say(line)
+
+    folder = checkpoints() / "search"
+    shutil.rmtree(folder, ignore_errors=True)  # A worker that was killed leaves one.
+    trials = search_settings(
+        Recipe(job.kind), SPACES[job.kind], fitting, tuning, folder, job.trials, progress
+    )
+    best = best_trial(trials)
+    job.record(trials=[[format_settings(each.settings), each.auc, each is best] for each in trials])
+    job.say(f"The best settings are {format_settings(best.settings)}.")
+    return best.settings
 
 
 def retrain(job: TrainingJob) -> None:
@@ -53,7 +124,7 @@ def retrain(job: TrainingJob) -> None:
         return
     found = {}
     if job.action == Action.SEARCH:
-        if (best := searching.best_settings(job, snapshot.train, steps)) is None:
+        if (best := best_settings(job, snapshot.train, steps)) is None:
             return
         found = best
     job.advance(steps - 3, steps)

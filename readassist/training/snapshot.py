@@ -1,34 +1,78 @@
-"""The data of one training job: what to learn from, and what to be judged on."""
+"""The readings that models learn from: the site's own, and imported ones."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any, TypeVar
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import MD5
 from django.utils import timezone
 
-from predictors.corpora import IGNORED, Record, as_evidence
+from predictors.corpora import IGNORED, Record, as_evidence, parse_record
+from predictors.errors import InputError
 from predictors.lookup import Provenance, partition
 from readassist.accounts.models import User
 from readassist.library.models import Visibility
 from readassist.reading.log import as_record, consistent_view, replayed
 from readassist.reading.models import Event, Reading, ReadingQuerySet
-from readassist.training.models import ImportedReading
-from readassist.training.pool import stored_record
+from readassist.training.models import Dataset, ImportedReading
 
+_BATCH = 500
+_LONGEST_NAME = 100
 HELD_BACK_SHARE = 0.2
 # For the site's log, and again for imported sets. Twice the size of the whole DLU data.
 MAX_LABELS = 500_000
 # Someone who is still reading has seen words that they are about to click.
 SETTLING_TIME = timedelta(minutes=30)
-
 T = TypeVar("T")
-
 # Each gives a query for ids that stand for this site's own learners in its exports.
 own_ids: list[Callable[[], Any]] = [lambda: User.objects.values("research_id")]
+
+
+@transaction.atomic
+def import_records(records: Iterable[Record], name: str, *, replace: bool) -> tuple[int, int]:
+    """Add all the records or none. Returns how many were new, and how many were there already."""
+    if not name.strip() or len(name) > _LONGEST_NAME:
+        raise InputError(f"a dataset's name needs 1 to {_LONGEST_NAME} characters")
+    dataset, _ = Dataset.objects.select_for_update().get_or_create(name=name)
+    if replace:
+        dataset.readings.all().delete()
+    before, offered = dataset.readings.count(), 0
+    rows = (_row(dataset, record) for record in records)
+    while batch := list(islice(rows, _BATCH)):
+        ImportedReading.objects.bulk_create(batch, ignore_conflicts=True)
+        offered += len(batch)
+    added = dataset.readings.count() - before
+    return added, offered - added
+
+
+def _row(dataset: Dataset, record: Record) -> ImportedReading:
+    text = json.dumps(record.to_json(), ensure_ascii=False)
+    return ImportedReading(
+        dataset=dataset,
+        record=text,
+        checksum=hashlib.sha256(text.encode()).hexdigest(),
+        user_id=record.user_id,
+        clicks=record.labels.count(1),
+    )
+
+
+def stored_record(text: str) -> Record:
+    return parse_record(json.loads(text))
+
+
+def dataset_records(name: str) -> Iterator[Record]:
+    dataset = Dataset.objects.filter(name=name).first()
+    if dataset is None:
+        names = ", ".join(Dataset.objects.order_by("name").values_list("name", flat=True))
+        raise InputError(f"there is no dataset called {name!r}; imported sets: {names or 'none'}")
+    rows = dataset.readings.order_by("pk").values_list("record", flat=True)
+    return map(stored_record, rows.iterator(_BATCH))
 
 
 @dataclass(frozen=True)

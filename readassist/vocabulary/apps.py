@@ -6,8 +6,8 @@ class VocabularyConfig(AppConfig):
 
     def ready(self) -> None:
         from readassist.reading import seams
-        from readassist.vocabulary import collecting, scheduling
+        from readassist.vocabulary import collecting, reviewing
 
         seams.word_marked.connect(collecting.follow_mark)
-        seams.word_memories.append(scheduling.corrected_chances)
-        seams.known_words.append(scheduling.known_among)
+        seams.word_memories.append(reviewing.corrected_chances)
+        seams.known_words.append(reviewing.known_among)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from readassist.vocabulary.views import files, item, review, words
+from readassist.vocabulary.views import item, words
 
 urlpatterns = [
     path("readings/<int:reading_id>/", words.finished, name="finished"),
@@ -8,10 +8,10 @@ urlpatterns = [
     path("readings/<int:reading_id>/meaning", item.use_meaning, name="use-meaning"),
     path("progress/", words.progress, name="progress"),
     path("words/", words.word_list, name="words"),
-    path("words/words.csv", files.export_csv, name="words-csv"),
-    path("words/words.apkg", files.export_anki, name="words-anki"),
-    path("words/files/", files.import_list, name="word-files"),
-    path("words/files/<int:import_id>/", files.show_import, name="word-import"),
+    path("words/words.csv", words.export_csv, name="words-csv"),
+    path("words/words.apkg", words.export_anki, name="words-anki"),
+    path("words/files/", words.import_list, name="word-files"),
+    path("words/files/<int:import_id>/", words.show_import, name="word-import"),
     path("words/<int:item_id>/", item.show, name="word"),
     path("words/<int:item_id>/around", item.around, name="word-around"),
     path("words/<int:item_id>/together", item.together, name="word-together"),
@@ -19,5 +19,5 @@ urlpatterns = [
     path("words/<int:item_id>/known", item.set_known, name="word-known"),
     path("words/<int:item_id>/meaning", item.set_meaning, name="word-meaning"),
     path("words/<int:item_id>/remove", item.remove, name="word-remove"),
-    path("review/", review.review, name="review"),
+    path("review/", words.review, name="review"),
 ]

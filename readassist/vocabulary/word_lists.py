@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from predictors.errors import InputError
 from predictors.tables import MOST_COLUMNS, SEPARATORS, Fault, Record, Table, read_tables
 from predictors.text import clean_characters, looks_garbled
-from readassist import spreadsheets
+from readassist import downloads
 from readassist.accounts.languages import language_choices
 from readassist.dictionary.entries import tag_named
 
@@ -58,7 +58,7 @@ class WordList(NamedTuple):
 
 def write_csv(rows: Iterable[Row]) -> bytes:
     """Write the file that `read_list` reads back unchanged."""
-    return spreadsheets.write_csv([name.replace("_", " ") for name in Row._fields], rows)
+    return downloads.write_csv([name.replace("_", " ") for name in Row._fields], rows)
 
 
 def read_list(data: bytes) -> WordList:
@@ -134,7 +134,7 @@ def _columns(table: Table, header: Record) -> Iterator[tuple[int, Row]]:
             raise InputError(_("Line %d has more columns than the first row.") % record.line)
         if any(names[index] in Row._fields for index in record.unworked):
             raise InputError(_("Line %d has a formula with no result.") % record.line)
-        named = dict(zip(names, map(spreadsheets.unguarded, record.cells), strict=False))
+        named = dict(zip(names, map(downloads.unguarded, record.cells), strict=False))
         yield record.line, Row(*(named.get(field, "") for field in Row._fields))
 
 

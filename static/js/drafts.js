@@ -12,8 +12,7 @@
   const nameOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
   const fieldsOf = (form) =>
     Array.from(form.querySelectorAll("input, textarea, select")).filter(
-      // Consent is given by a tick that was made just now, never by one that came back.
-      (field) => field.name && !NEVER_KEPT.includes(field.type) && !("consent" in field.dataset),
+      (field) => field.name && !NEVER_KEPT.includes(field.type),
     );
 
   function keyOf(form) {
@@ -36,7 +35,11 @@
   // `seen` says what the form showed at first, so that an old draft cannot undo a newer save.
   function keep(form, fields) {
     const draft = drafts.read(keyOf(form)) ?? { values: {} };
-    for (const field of fields) draft.values[nameOf(field)] = valueOf(field);
+    for (const field of fields) {
+      draft.values[nameOf(field)] = valueOf(field);
+      // A withdrawal is kept, but consent takes a tick that was made just now.
+      if ("consent" in field.dataset && field.checked) delete draft.values[nameOf(field)];
+    }
     drafts.write(keyOf(form), { ...draft, seen: form.elements.seen?.value });
   }
 

@@ -24,7 +24,7 @@ const panel = (() => {
     const span = { start: words[0].dataset.i, end: Number(words.at(-1).dataset.i) + 1 };
     if (!isSame) asked = log.event(span);
     awaited = asked.id;
-    unanswered.set(asked.id, { words, values: asked });
+    unanswered.set(asked.id, { kind: "lookup", words, values: asked });
     log.keep("lookup", asked);
     document.dispatchEvent(new CustomEvent("reader:asked", { detail: words.at(-1) }));
     // With the word as the source, a quick click on another word does not cancel this one.
@@ -80,10 +80,10 @@ const panel = (() => {
     const { id } = detail.requestConfig.parameters;
     // The learner must sign in again, and the click is kept until they have.
     if (detail.xhr.getResponseHeader("HX-Redirect")) return;
-    const { words, values } = unanswered.get(id) ?? {};
+    const { kind, words, values } = unanswered.get(id) ?? {};
     if (values && (status === 0 || log.isPassing(status))) {
       // The click happened, so the log gets it even if the learner moves on.
-      log.send("lookup", values);
+      log.send(kind, values);
       log.flush();
     } else if (values && (status === 200 || status === 400)) {
       log.forget(values);
@@ -123,6 +123,8 @@ const panel = (() => {
     if (!button || element.classList.contains("waiting")) return;
     const values = log.event({ start: asked.start, end: asked.end, sense: button.value });
     awaited = values.id;
+    unanswered.set(values.id, { kind: "meaning", values });
+    log.keep("meaning", values);
     element.classList.add("waiting");
     meaning.focus({ preventScroll: true });
     const options = { source: current.at(-1), target: meaning, values };

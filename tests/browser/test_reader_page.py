@@ -413,7 +413,30 @@ def test_what_was_ticked_outlives_a_reload_and_a_session_but_not_a_save(reading)
     expect(page.locator("main")).to_contain_text("are saved")
     assert "draft" not in page.evaluate("Object.keys(sessionStorage).join()")
 
+    page.get_by_label("researchers can use").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("main")).to_contain_text("are saved")
+    page.get_by_label("researchers can use").uncheck()
     page.get_by_label("A1").check()
     page.reload()
+    expect(page.get_by_label("researchers can use")).not_to_be_checked()
     page.get_by_role("button", name="Throw them away").click()
     expect(page.get_by_label("C1")).to_be_checked()
+
+
+def test_a_chosen_meaning_is_saved_even_if_the_session_has_ended(reading):
+    page = reading()
+    word(page, "exports").click()
+    page.locator("#meaning details.other summary").first.click()
+    button = page.locator("#meaning details.other .use").first
+    definition = button.evaluate(
+        "each => [...each.parentElement.childNodes].find((node) => node.data).data"
+    )
+    page.context.clear_cookies(name="sessionid")
+    button.click()
+    page.get_by_label("User name").fill(page.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    with page.expect_response(re.compile("/meaning$")):
+        page.get_by_role("button", name="Sign in").click()
+    page.goto("/words/")
+    expect(page.locator("main")).to_contain_text(definition)

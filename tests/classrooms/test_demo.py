@@ -5,7 +5,7 @@ from readassist.classrooms.management.commands import demo
 from readassist.classrooms.models import Classroom
 from readassist.library.importers.plain import FOLDER
 from readassist.reading.models import Event, Reading
-from readassist.research.selection import releasable
+from readassist.research.records import releasable
 from readassist.training.jobs import new_clicks
 from readassist.training.snapshot import take_snapshot
 from tests.dictionary.fixtures import load_words

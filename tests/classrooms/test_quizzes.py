@@ -1,6 +1,7 @@
 import pytest
 
 from readassist.annotations.models import Example
+from tests.dictionary.fixtures import load_words
 from tests.support.forms import values_in
 from tests.support.log import Reader, as_text, make_article, signed_in
 
@@ -125,3 +126,15 @@ def test_tests_stay_in_sight_when_the_last_assignment_is_deleted(teacher, assign
     quiz = teacher.make_test(assignment)
     assert quiz.title in as_text(teacher.post("delete-assignment", assignment))
     assert quiz.title in as_text(teacher.get("overview"))
+
+
+def test_no_question_is_about_a_word_that_is_withheld_from_children(teacher):
+    text = (
+        "The man was sent to prison for rape last week. The despondent mayor left the town early."
+    )
+    load_words(text)
+    assignment = teacher.assign(teacher.bring("Court", text))
+    for name in ("ana", "bob"):
+        Reader(teacher.admit(name), assignment=assignment).read("rape", "prison", "despondent")
+    questions = teacher.make_test(assignment).questions.all()
+    assert [question.answer for question in questions] == ["despondent"]

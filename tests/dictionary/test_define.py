@@ -23,7 +23,7 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
     ("text", "expected"),
     [
         ("children", "a young boy or girl"),
-        ("Ceasefires", "a state of peace"),
+        ("Ceasefires", "an agreement between enemies"),
         ("looking after", "to keep someone or something safe"),
         ("couldn’t", "short for could not"),
         ("pro-bicycle", "pro: "),
@@ -33,7 +33,7 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
         ("unpoliced", "probably: not, or the opposite (police: "),
         ("cowallet", "not found"),
         ("untill", "not found"),
-        ("shoes", "a strong covering"),
+        ("shoes", "the things you wear on your feet"),
         ("dog's", "an animal that barks"),
         ("will", "used to talk about the future"),
         ("wetback", "(rude) "),

@@ -3,11 +3,9 @@ import shutil
 import pytest
 
 from readassist.dictionary import sources, written
-from readassist.dictionary.apps import load_at_start
-from readassist.dictionary.loading import load_dictionary
+from readassist.dictionary.loading import load_at_start, load_dictionary
 from readassist.dictionary.models import Headword
 from readassist.dictionary.rows import WORDNET, Found
-from readassist.runtime.signals import site_starting
 from tests.dictionary.fixtures import load_words
 
 
@@ -29,10 +27,8 @@ def test_an_up_to_date_dictionary_costs_one_query(dictionary, django_assert_num_
         assert load_dictionary() is False
 
 
-def test_loading_is_connected_to_the_start_of_the_site():
-    was_connected = site_starting.disconnect(load_at_start)
-    site_starting.connect(load_at_start)
-    assert was_connected
+def test_loading_is_a_step_of_the_start_of_the_site(settings):
+    assert "readassist.dictionary.loading.load_at_start" in settings.STEPS_ON_STARTING
 
 
 def test_changed_data_is_reloaded_when_the_site_starts(changed_data, click):

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from predictors.errors import InputError
-from readassist.library.download import TRIES, Download
+from readassist.library.wikinews import TRIES, Download
 from tests.support.archive import File
 
 OLD, NEW = (random.Random(seed).randbytes(1000) for seed in (1, 2))

@@ -1,7 +1,7 @@
 import pytest
 
 from predictors.errors import InputError
-from readassist.library.importers.table import read_table
+from readassist.library.importers.plain import read_table
 
 
 def read(text):

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from predictors.errors import InputError
 from readassist.library.adding import MAX_CHARACTERS
-from readassist.library.importers.plain import add_samples
-from readassist.library.importers.table import read_table
+from readassist.library.importers.plain import add_samples, read_table
 from readassist.library.models import Article
 from tests.support.log import make_article
 

@@ -6,8 +6,8 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from readassist.accounts import codes
+from readassist.limits.middleware import address_of
 from readassist.limits.rates import Rate, TooOftenError
-from readassist.limits.visitors import address_of
 from readassist.runtime.models import Counter
 from tests.support.classes import Teacher
 from tests.support.jobs import run_jobs

@@ -14,7 +14,6 @@ from readassist.accounts.models import store_age_of_consent
 from readassist.privacy.erasure import erase
 from readassist.research import exports
 from readassist.research.models import Export
-from readassist.runtime.signals import site_starting
 from tests.predictors.bundles import load_with_datasets
 from tests.support.classes import Teacher
 from tests.support.forms import values_in
@@ -119,7 +118,7 @@ def test_a_higher_age_of_consent_withdraws_a_bundle_and_holds_without_its_variab
 ):
     assert len(export()) == 6
     settings.AGE_OF_CONSENT = 18
-    assert store_age_of_consent in site_starting._live_receivers(None)[0]
+    assert "readassist.accounts.models.store_age_of_consent" in settings.STEPS_ON_STARTING
     store_age_of_consent()
     for settings.AGE_OF_CONSENT in (None, 13):
         assert export() == []

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from predictors.errors import InputError
-from readassist.research import files
+from readassist.research import exports
 from readassist.research.models import Export
 from tests.support.classes import Teacher
 from tests.support.log import FIVE, Reader, make_article, make_user
@@ -84,7 +84,7 @@ def test_a_bundle_is_written_whole_or_not_at_all(six, command, tmp_path, monkeyp
             (folder / "half").touch()
             raise OSError(28, "No space left on device")
 
-        patch.setattr(files, "write_bundle", full_disk)
+        patch.setattr(exports, "write_bundle", full_disk)
         with pytest.raises(InputError, match="nothing was exported: No space"):
             command("export_dlu", "--bundle", tmp_path / "full")
     assert list(tmp_path.iterdir()) == []

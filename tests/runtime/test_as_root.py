@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from readassist.runtime import postgres_launcher
+from readassist.runtime import postgres
 from readassist.runtime.home import StartupError, socket_folder
 from readassist.runtime.postgres import EmbeddedPostgres
 from tests.runtime.probing import PROBE, ProbeSite
@@ -35,7 +35,7 @@ def test_the_programs_and_the_data_may_lie_in_a_closed_folder(tmp_path):
 
 def test_without_proc_a_closed_folder_is_explained(tmp_path, monkeypatch):
     tmp_path.chmod(0o700)
-    monkeypatch.setattr(postgres_launcher, "WORKING_DIRECTORY", tmp_path / "absent")
+    monkeypatch.setattr(postgres, "WORKING_DIRECTORY", tmp_path / "absent")
     with pytest.raises(StartupError, match="cannot reach"), EmbeddedPostgres(tmp_path).in_use():
         pass
 

@@ -6,7 +6,7 @@ import pytest
 
 from readassist.runtime import home
 from readassist.runtime.home import StartupError
-from readassist.runtime.postgres_launcher import Launcher
+from readassist.runtime.postgres import Launcher
 
 
 def mode(path):

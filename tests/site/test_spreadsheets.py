@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from readassist.spreadsheets import Sheet, unguarded, write_csv, write_xlsx
+from readassist.downloads import Sheet, unguarded, write_csv, write_xlsx
 
 TEXTS = ["=1+1", "@x", "-2", "+44", "\t=A1", "'=1", "#N/A", "007", "<b>é</b>", "_x0041_", "a\nb"]
 

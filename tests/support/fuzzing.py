@@ -20,11 +20,11 @@ from predictors.errors import InputError
 from predictors.text import analyse
 from predictors.text.dialogue import analyse_dialogue, is_dialogue
 from readassist.classrooms.formats.roster import read_roster
-from readassist.dictionary import glosses, wiktionary
+from readassist.dictionary import glosses, loading
+from readassist.downloads import Sheet, write_xlsx
 from readassist.library.importers.drafts import parse_date
 from readassist.library.importers.feeds import read_feed
 from readassist.library.importers.files import read_articles
-from readassist.spreadsheets import Sheet, write_xlsx
 from readassist.vocabulary.word_lists import read_list
 from tests.library import documents
 from tests.support.feeds import rss
@@ -140,7 +140,7 @@ def _dlu(text):
 def _wiktionary(text):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "entries").write_bytes(_bytes(text))
-        rows = list(wiktionary._rows(path))
+        rows = list(loading._rows(path))
     return [each for row in rows for each in (row.key, row.text, row.senses()[0].definition)]
 
 

@@ -6,8 +6,7 @@ import pytest
 from predictors.corpora.bundle.tally import split_of
 from predictors.errors import InputError
 from readassist.training.models import Dataset
-from readassist.training.pool import dataset_records
-from readassist.training.snapshot import take_snapshot
+from readassist.training.snapshot import dataset_records, take_snapshot
 from tests.predictors.bundles import bundle_of, readings
 
 pytestmark = pytest.mark.django_db

@@ -15,10 +15,9 @@ from predictors.lookup.provenance import Provenance
 from readassist.annotations import model_versions, scoring
 from readassist.annotations.models import ModelVersion
 from readassist.reading.models import Reading
-from readassist.training import forms, jobs, measuring, searching
+from readassist.training import forms, jobs, measuring, retraining
 from readassist.training.models import Action, Factsheet, Status, TrainingJob
-from readassist.training.pool import dataset_records
-from readassist.training.snapshot import take_snapshot
+from readassist.training.snapshot import dataset_records, take_snapshot
 from tests.support.log import Reader, as_text, make_user, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -66,13 +65,13 @@ def test_a_researchers_winner_waits_for_an_administrator(
 
 
 def test_a_search_tunes_on_training_data_alone(pool, researcher, work, monkeypatch):
-    given, search = [], searching.search
+    given, search = [], retraining.search_settings
 
     def watched(recipe, space, train, dev, *rest):
         given.extend({record.user_id for record in part} for part in (train, dev))
         return search(recipe, space, train, dev, *rest)
 
-    monkeypatch.setattr(searching, "search", watched)
+    monkeypatch.setattr(retraining, "search_settings", watched)
     researcher.post(f"{PAGE}search", {"kind": "words", "trials": 2})
     job = work()
     assert job.status == Status.DONE, job.log

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readassist.annotations.models import Example, unpack
-from readassist.vocabulary import gaps, scheduling
+from readassist.vocabulary import gaps, reviewing
 from readassist.vocabulary.models import Item, Review
 from tests.support.log import BODY, as_text, make_article, signed_in
 
@@ -45,7 +45,7 @@ def test_a_word_always_comes_back_and_a_miss_brings_it_back_at_once(steps):
     for minutes, rating in steps:
         at += timedelta(minutes=minutes)
         reviews.append((at, rating))
-    schedule = scheduling.replay(reviews, [])
+    schedule = reviewing.replay(reviews, [])
     assert schedule.due_at > at
     if rating == Rating.Again:
         assert (schedule.due_at, schedule.learned_at) == (at + timedelta(minutes=1), None)
@@ -53,8 +53,8 @@ def test_a_word_always_comes_back_and_a_miss_brings_it_back_at_once(steps):
 
 def test_a_look_up_between_reviews_is_a_lapse():
     reviews = [(START, 3), (START + timedelta(days=30), 3)]
-    assert scheduling.replay(reviews, [START - timedelta(days=1)]).learned_at
-    assert not scheduling.replay(reviews, [START + timedelta(days=29.99)]).learned_at
+    assert reviewing.replay(reviews, [START - timedelta(days=1)]).learned_at
+    assert not reviewing.replay(reviews, [START + timedelta(days=29.99)]).learned_at
 
 
 def test_a_word_is_asked_in_its_sentence_then_in_a_new_one_and_is_learned(opened, clock):

@@ -11,7 +11,7 @@ from predictors import wordnet
 from predictors.arrays import Flags, Floats, Integers
 from predictors.corpora.cwi2016 import Judged
 from predictors.lexicon import frequency
-from predictors.lexicon.ratings import COLUMNS, Ratings
+from predictors.lexicon.norms import COLUMNS, Ratings
 from predictors.text import Token, analyse_tokens
 from predictors.wordnet import meanings, taxonomy
 

@@ -19,7 +19,7 @@ from predictors.corpora.tabs import in_or_beside
 from predictors.errors import InputError
 from predictors.files import fingerprint
 from predictors.lexicon import word_zipf
-from predictors.lexicon.ratings import Ratings, all_ratings
+from predictors.lexicon.norms import Ratings, all_ratings
 from predictors.lexicon.word_features import COUNTS, word_feature_names
 from predictors.ml import SMALL_ENCODER, Progress, needing_torch
 from predictors.ml.training import folds_by

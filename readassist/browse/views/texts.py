@@ -12,9 +12,9 @@ from django_htmx.http import HttpResponseClientRedirect
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import User
 from readassist.browse import pasting
-from readassist.browse.cards import Shelf
 from readassist.browse.forms import PasteForm
 from readassist.browse.models import Paste
+from readassist.browse.recommending import Shelf
 from readassist.limits import rates
 
 

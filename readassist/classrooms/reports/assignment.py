@@ -13,11 +13,11 @@ from predictors.ml import logit, sigmoid
 from predictors.text import Span
 from readassist.annotations.models import unpack
 from readassist.annotations.scores import shipped
+from readassist.classrooms.assigning import catch_up
 from readassist.classrooms.models import Assignment, Attempt, Member
 from readassist.classrooms.models.assignments import Status
 from readassist.classrooms.reports import groups
 from readassist.classrooms.reports.groups import Group, Totals, groups_of, value_of
-from readassist.classrooms.tallying import catch_up
 from readassist.classrooms.words import Words, flag_rows, words_of
 from readassist.vocabulary.gaps import Gap
 

@@ -1,19 +1,20 @@
-"""The report on a class over time. PostgreSQL does the sums, in a fixed number of queries."""
+"""Work over time: a whole class's, and one pupil's."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, BinaryField, Count, Max, Q, Sum
+from django.db.models import Aggregate, BinaryField, Count, F, Max, Q, Sum
 
+from readassist.classrooms.assigning import catch_up
 from readassist.classrooms.models import Assignment, Attempt, Classroom, Member, Submission
+from readassist.classrooms.reports.assignment import PupilRow
 from readassist.classrooms.reports.groups import FEW_READERS, Group, Totals, groups_of, per_hundred
-from readassist.classrooms.tallying import catch_up
-from readassist.classrooms.words import flag_rows
+from readassist.classrooms.words import flag_rows, words_of
 
 # A pupil struggles who, in the latest texts, looks up twice as much as the others do there.
 LATEST_TEXTS, TIMES_THE_OTHERS, LEAST_RATE, LEAST_WORDS = 5, 2, 3.0, 200
@@ -75,7 +76,7 @@ class TextRow(NamedTuple):
 
 
 @dataclass
-class PupilRow:
+class PupilTotals:
     member: Member
     sums: Sums = field(default_factory=Sums)
     last_started: datetime | None = None
@@ -132,9 +133,9 @@ class Overview:
         return sum((row.sums for row in self.texts), Sums())
 
     @cached_property
-    def pupils(self) -> list[PupilRow]:
+    def pupils(self) -> list[PupilTotals]:
         members = self.classroom.members.present().by_name().select_related("pupil")
-        rows = {member.pk: PupilRow(member) for member in members}
+        rows = {member.pk: PupilTotals(member) for member in members}
         for part in self._parts:
             if row := rows.get(part.member):
                 row.sums += part.sums
@@ -151,7 +152,7 @@ class Overview:
         return list(rows.values())
 
     @property
-    def needing_attention(self) -> list[PupilRow]:
+    def needing_attention(self) -> list[PupilTotals]:
         return [r for r in self.pupils if r.has_stopped or r.looks_up_much or r.fails_tests]
 
     @cached_property
@@ -194,7 +195,7 @@ class Overview:
         rows = groups.annotate(last=Max("started_at"), due=Max("assignment__due_on"), **_SUMS)
         return [_Part._make([*row[:5], Sums(*row[5:])]) for row in rows]
 
-    def _compare_latest(self, rows: dict[int, PupilRow]) -> None:
+    def _compare_latest(self, rows: dict[int, PupilTotals]) -> None:
         latest = {
             a.pk: sums for a, sums in [t for t in self.texts if t.sums.readers > 1][-LATEST_TEXTS:]
         }
@@ -210,3 +211,42 @@ class Overview:
             if read >= LEAST_WORDS and member in rows:
                 rows[member].latest_rate = 100 * looked / read
                 rows[member].others_rate = 100 * expected / read
+
+
+class PupilsText(NamedTuple):
+    assignment: Assignment
+    own: PupilRow
+    whole_class: Sums
+    words: list[str]
+
+
+class PupilReport:
+    def __init__(self, member: Member) -> None:
+        self.member, self._overview = member, Overview(member.classroom)
+
+    @cached_property
+    def texts(self) -> list[PupilsText]:
+        attempts = self.member.attempts.select_related("assignment").annotate(
+            length=F("assignment__version__word_count")
+        )
+        own = {attempt.assignment_id: attempt for attempt in attempts}
+        rows = []
+        for assignment, sums in self._overview.texts:
+            attempt = own.get(assignment.pk)
+            read = 100 * attempt.words_read // attempt.length if attempt else 0
+            words = _looked_up(attempt) if attempt and attempt.is_counted else []
+            rows.append(PupilsText(assignment, PupilRow(self.member, attempt, read), sums, words))
+        return rows
+
+    @property
+    def returning(self) -> list[tuple[str, int]]:
+        """The words that they looked up in several texts, with the number of those."""
+        pairs = {(word, row.assignment.article_id): 1 for row in self.texts for word in row.words}
+        counts = Counter(word for word, _ in pairs)
+        return [(word, count) for word, count in counts.most_common() if count > 1]
+
+
+def _looked_up(attempt: Attempt) -> list[str]:
+    words = attempt.assignment.words
+    single = [words[at] for at in np.flatnonzero(flag_rows([attempt.looked_up], len(words))[0])]
+    return single + [words_of(attempt.assignment.version_id).phrase(*s) for s in attempt.phrases]

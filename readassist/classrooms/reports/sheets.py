@@ -11,7 +11,7 @@ from readassist.classrooms.models import Quiz, Submission
 from readassist.classrooms.reports.assignment import AssignmentReport
 from readassist.classrooms.reports.groups import Group
 from readassist.classrooms.reports.overview import Overview, Sums
-from readassist.spreadsheets import Sheet, Value
+from readassist.downloads import Sheet, Value
 
 Row = dict[str, Value]
 

@@ -17,8 +17,8 @@ from readassist.classrooms.formats.roster import MOST_BYTES, Pupil
 from readassist.classrooms.forms.classes import NamesakesForm, PupilForm, RosterForm
 from readassist.classrooms.models import Classroom
 from readassist.classrooms.models.classes import MemberQuerySet, new_join_code
+from readassist.classrooms.reports.overview import PupilReport
 from readassist.classrooms.reports.pictures import rate_chart
-from readassist.classrooms.reports.pupil import PupilReport
 from readassist.forms import ticks_changed
 from readassist.limits import rates
 from readassist.limits.middleware import takes_a_file

@@ -13,9 +13,8 @@ from readassist.classrooms.reports.assignment import AssignmentReport
 from readassist.classrooms.reports.groups import SPLITS
 from readassist.classrooms.reports.overview import Overview
 from readassist.classrooms.reports.quizzes import with_marks, word_marks
-from readassist.downloads import download, file_stem
+from readassist.downloads import Sheet, download, file_stem, write_csv, write_xlsx
 from readassist.limits import rates
-from readassist.spreadsheets import Sheet, write_csv, write_xlsx
 
 _HARDER, _EASIER, _OTHERS, _TOMORROW, _RETURNING = 5, 3, 12, 8, 20
 

@@ -23,8 +23,8 @@ from readassist.classrooms.models import Assignment, Classroom, Member, Quiz
 from readassist.classrooms.quizzes import edition_of, hand_in
 from readassist.forms import search_text
 from readassist.limits import rates
+from readassist.limits.middleware import address_of, browser_of
 from readassist.limits.rates import Rate, guessing
-from readassist.limits.visitors import address_of, browser_of
 from readassist.reading.views.reader import as_it_was, reader_context
 
 

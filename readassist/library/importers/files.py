@@ -25,8 +25,7 @@ from readassist.library.importers.documents import (
 from readassist.library.importers.drafts import Found
 from readassist.library.importers.feeds import SNIFFED_BYTES, is_feed
 from readassist.library.importers.pdf import read_pdf
-from readassist.library.importers.plain import read_plain
-from readassist.library.importers.table import read_table
+from readassist.library.importers.plain import read_plain, read_table
 from readassist.library.importers.wiki import read_wiki
 
 

@@ -16,7 +16,7 @@ from readassist.operations.backups import archive, files, retention, safeguards,
 from readassist.operations.backups.archive import Backup, BackupError, Manifest
 from readassist.operations.backups.making import back_up
 from readassist.operations.models import Reason
-from readassist.privacy import replaying
+from readassist.privacy import erasure
 from readassist.research.models import Export, Status
 from readassist.runtime import database
 
@@ -81,9 +81,9 @@ def _replace(backup: Backup, say: Say, *, safety: bool) -> None:
 
 def _replace_tables(
     session: tables.Session, backup: Backup, say: Say
-) -> tuple[replaying.Outcome, bool]:
+) -> tuple[erasure.Outcome, bool]:
     """Return what was erased or withdrawn again, and whether the site's safeguards were kept."""
-    lists, present = replaying.read_lists(), safeguards.read_present()
+    lists, present = erasure.read_lists(), safeguards.read_present()
     given_out = {name: tables.describe(session, name).sequences for name in tables.names(session)}
     tables.drop_all(session)
     _migrate(only=set(backup.manifest.migrations))
@@ -96,7 +96,7 @@ def _replace_tables(
     is_kept = safeguards.keep(present)
     Export.objects.filter(status=Status.READY).update(status=Status.EXPIRED)
     retention.record(Reason.MANUAL, backup.manifest.made_at)
-    outcome = replaying.replay(lists)
+    outcome = erasure.replay(lists)
     connection.check_constraints()
     return outcome, is_kept and bool(present.states)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -94,3 +95,12 @@ def drop_expired() -> None:
         with suppress(FileNotFoundError):
             if draft.stat().st_mtime < (now - EVERY).timestamp():
                 draft.unlink()
+
+
+def tidy_at_start(say: Callable[[str], object], **_: object) -> None:
+    """Drop expired backups, which a machine without a worker also has from its migrations."""
+    if are_on():
+        try:
+            drop_expired()
+        except OSError as error:
+            say(f"Cannot drop old backups from {folder()}: {error.strerror}.")

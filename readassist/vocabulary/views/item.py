@@ -19,7 +19,7 @@ from readassist.forms import search_text
 from readassist.reading.evidence import lemmas_of
 from readassist.reading.models import Event, Kind, Reading
 from readassist.reading.panel import panel_for, word_at
-from readassist.reading.views.events import records
+from readassist.reading.views.reader import records
 from readassist.runtime.caching import Compiled
 from readassist.vocabulary import collocations
 from readassist.vocabulary.choosing import change_meaning, meanings_for
@@ -125,7 +125,8 @@ def set_known(request: HttpRequest, item_id: int) -> HttpResponse:
 @require_POST
 def set_meaning(request: HttpRequest, item_id: int) -> HttpResponse:
     item = _own(request, item_id)
-    for meaning in meanings_for(item.lemma, item.pos, signed_in(request)):
+    pos = "" if "from_review" in request.POST else item.pos
+    for meaning in meanings_for(item.lemma, pos, signed_in(request)):
         if str(meaning.sense) == request.POST.get("sense"):
             item = change_meaning(item, meaning)
             if "from_review" in request.POST:
@@ -139,4 +140,4 @@ def remove(request: HttpRequest, item_id: int) -> HttpResponse:
     for item in signed_in(request).items.filter(pk=item_id):
         item.delete()
         messages.success(request, _("“%s” is not in your words now.") % item.lemma)
-    return redirect("words")
+    return redirect("review" if "from_review" in request.POST else "words")

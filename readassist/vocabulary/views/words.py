@@ -1,20 +1,35 @@
-"""Pages about all of a learner's words: the list, those of one reading, and their progress."""
+"""All of a learner's words: lists, review, progress, and taking them out or bringing them in."""
 
+from typing import NamedTuple
+
+from django.core import signing
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+from fsrs import Rating
 
 from readassist import charts
 from readassist.accounts.access import signed_in
 from readassist.accounts.models import Level
+from readassist.downloads import download
 from readassist.forms import filtered, search_text
+from readassist.limits import rates
+from readassist.limits.middleware import takes_a_file
 from readassist.reading.models import Reading
+from readassist.vocabulary import gaps, reviewing, transfer, word_lists
+from readassist.vocabulary.choosing import meanings_for
+from readassist.vocabulary.forms import ImportForm
+from readassist.vocabulary.gaps import Gap
+from readassist.vocabulary.models import Item
 from readassist.vocabulary.progress import articles_finished, periods, series_of
 from readassist.vocabulary.reviewing import queue_of
+
+_LONGEST_ANSWER = 100
 
 
 @require_safe
@@ -65,3 +80,108 @@ def progress(request: HttpRequest) -> HttpResponse:
         "level": charts.bands(labels, series.level, Level.values),
     }
     return render(request, "progress/progress.html", context)
+
+
+@require_safe
+def export_csv(request: HttpRequest) -> HttpResponse:
+    learner = signed_in(request)
+    rates.DOWNLOADS.spend(learner.pk)
+    words = transfer.with_sentences(learner, learner.items.all())
+    data = word_lists.write_csv(transfer.as_row(item, gap) for item, gap in words)
+    return download(data, "readassist-words.csv")
+
+
+@require_safe
+def export_anki(request: HttpRequest) -> HttpResponse:
+    learner = signed_in(request)
+    rates.DOWNLOADS.spend(learner.pk)
+    data = transfer.package(transfer.with_sentences(learner, learner.items.reviewable()))
+    return download(data, "readassist-words.apkg")
+
+
+@takes_a_file(word_lists.MOST_BYTES)
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_list(request: HttpRequest) -> HttpResponse:
+    learner = signed_in(request)
+    if request.method == "POST":
+        rates.LISTS.spend(learner.pk)
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if not form.is_valid():
+        return _page(request, form=form)
+    rows, unused = form.cleaned_data["file"]
+    upload = learner.word_imports.create(rows=rows, unused_columns=unused[:20])
+    transfer.ImportWords.submit(upload.pk, learner.pk)
+    return redirect("word-import", upload.pk)
+
+
+@require_safe
+def show_import(request: HttpRequest, import_id: int) -> HttpResponse:
+    """Show how far a list has come, and then what was added. The page polls its own address."""
+    upload = get_object_or_404(signed_in(request).word_imports.defer("rows"), pk=import_id)
+    progress = transfer.ImportWords.progress_of(upload.pk)
+    if upload.result is not None and "HX-Request" in request.headers:
+        return HttpResponseClientRefresh()
+    return _page(request, form=ImportForm(), upload=upload, result=upload.result, progress=progress)
+
+
+def _page(request: HttpRequest, **context: object) -> HttpResponse:
+    context["has_words"] = signed_in(request).items.exists()
+    return render(request, "vocabulary/files.html", context)
+
+
+class Card(NamedTuple):
+    """A question. It travels in the form, so that the answer is judged on the sentence shown."""
+
+    item: Item
+    number: int
+    gap: Gap
+    helped: bool = False
+
+    @property
+    def token(self) -> str:
+        return signing.dumps([self.item.pk, self.number, self.gap, self.helped], salt=__name__)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def review(request: HttpRequest) -> HttpResponse:
+    learner, now = signed_in(request), timezone.now()
+    card = _posted_card(request)
+    context = _answer(request, card) if card else {}
+    queue = reviewing.queue_of(learner, now)
+    if not card and (item := reviewing.next_item(learner, queue, now)):
+        number = item.reviews.count()
+        context["card"] = Card(item, number, reviewing.gap_for(learner, item, number))
+        if item.is_unsure:
+            listed = meanings_for(item.lemma, "", learner)
+            own = [each for each in listed if each.credit == item.credit and not each.is_offensive]
+            context["to_confirm"] = sorted(own, key=lambda each: each.sense != item.sense)
+    elif not card:
+        context["next"] = (
+            learner.items.reviewable().filter(due_at__gt=now).order_by("due_at").first()
+        )
+        context["has_more_new"] = learner.items.due(now).exists()
+    return render(request, "vocabulary/review.html", {"left": queue.size(), **context})
+
+
+def _posted_card(request: HttpRequest) -> Card | None:
+    try:
+        item_id, number, gap, helped = signing.loads(request.POST.get("card", ""), salt=__name__)
+    except signing.BadSignature:
+        return None
+    item = signed_in(request).items.filter(pk=item_id).first()
+    return Card(item, number, Gap(*gap), helped) if item else None
+
+
+def _answer(request: HttpRequest, card: Card) -> dict[str, object]:
+    action, typed = request.POST.get("action"), request.POST.get("typed", "")[:_LONGEST_ANSWER]
+    if action == "help":
+        return {"card": card._replace(helped=True), "typed": typed}
+    if action == "give-up":
+        rating, typed = Rating.Again, ""
+    elif typed.strip():
+        rating = gaps.rate(typed, card.gap.answer, card.item.lemma, helped=card.helped)
+    else:
+        return {"card": card, "is_blank": True}
+    counted = reviewing.record(card.item, card.number, rating, timezone.now())
+    is_right = gaps.is_right(typed, card.gap.answer, card.item.lemma, helped=card.helped)
+    return {"card": card, "typed": typed, "rating": counted.name.lower(), "is_right": is_right}

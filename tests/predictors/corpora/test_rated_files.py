@@ -7,7 +7,7 @@ from predictors.corpora import cwi2016
 from predictors.corpora.complex import read_lines
 from predictors.corpora.passages import read_passages
 from predictors.errors import InputError
-from predictors.lexicon.ratings import all_ratings
+from predictors.lexicon.norms import all_ratings
 
 PASSAGES = 'word,passage,rating\ncurb,"To save fuel, they curbed driving.",1.5\nboon,A boon.,-0.5\n'
 COMPLEX = 'id\tcorpus\tsentence\ttoken\tcomplexity\nA\tbible\t"Annul it: null\tnull\t0.25\n'

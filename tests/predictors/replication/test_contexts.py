@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from predictors.replication.contexts.measures import Measures
+from predictors.replication.contexts.run import Measures
 from tests.predictors.chat_server import allowed_server, completion
 from tests.predictors.made_up import CLUES, write_passages
 

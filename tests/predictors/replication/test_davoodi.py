@@ -10,8 +10,7 @@ from predictors.replication.davoodi.features import (
     language_features,
     window_features,
 )
-from predictors.replication.davoodi.run import Data
-from predictors.replication.davoodi.systems import CLASSIFIERS
+from predictors.replication.davoodi.run import CLASSIFIERS, Data
 from tests.predictors.made_up import write_cwi2016
 
 pytestmark = pytest.mark.slow

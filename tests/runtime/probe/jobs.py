@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 
 from readassist.runtime.jobs import BULK, NETWORK, Job
 from tests.runtime.probe.tasks import note
@@ -54,3 +55,7 @@ class Note(Job):
 
     def run(self):
         note(self.key or "tick")
+
+
+def greet(base_url, say):
+    say(f"Starting {base_url} with {ContentType.objects.count()} migrated models")

@@ -15,3 +15,5 @@ CELERY_TASK_ROUTES |= {  # noqa: F405
     "tests.runtime.probe.tasks.train": {"queue": "training"}
 }
 JOB_MODULES = ["tests.runtime.probe.jobs"]
+STEPS_BEFORE_MIGRATING = []
+STEPS_ON_STARTING = ["tests.runtime.probe.jobs.greet"]

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from readassist.dictionary.wiktionary import add_wiktionary
+from readassist.dictionary.loading import add_wiktionary
 
 
 class Command(BaseCommand):

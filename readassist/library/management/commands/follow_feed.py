@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from readassist.library.forms import feed_address
 from readassist.library.importers.feeds import read_feed
 from readassist.library.importers.fetching import fetch
 from readassist.library.importers.limits import MAX_MARKUP_BYTES, MAX_PATIENT_SECONDS
 from readassist.library.management.commands import poll_feeds
 from readassist.library.models import Feed
+from readassist.library.views import feed_address
 
 
 class Command(poll_feeds.Command):

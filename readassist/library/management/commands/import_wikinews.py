@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from readassist.library import wikinews
-from readassist.library.forms import MOST_ARTICLES
 from readassist.library.jobs import ImportWikinews
 from readassist.library.models import ArchiveImport, Stage
+from readassist.library.views import MOST_ARTICLES
 from readassist.library.wikinews import import_archive
 from readassist.runtime.locks import advisory_lock
 

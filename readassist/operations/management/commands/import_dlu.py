@@ -15,7 +15,7 @@ from predictors.corpora import (
 )
 from predictors.errors import InputError
 from readassist.privacy.models import Erasure, digest_of
-from readassist.training.pool import import_records
+from readassist.training.snapshot import import_records
 
 
 class Command(BaseCommand):

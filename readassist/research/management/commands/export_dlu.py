@@ -6,12 +6,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from readassist.reading.log import consistent_view
 from readassist.research import exports
-from readassist.research.files import write_folder, write_records
+from readassist.research.exports import write_folder, write_records
 from readassist.research.forms import SelectionForm, problems_of
 from readassist.research.models import Export, Status, Way
-from readassist.research.records import Release, without_the_unwilling
-from readassist.research.selection import KINDS, MIN_CLICKS, Selection
-from readassist.training.pool import dataset_records
+from readassist.research.records import KINDS, MIN_CLICKS, Release, Selection, without_the_unwilling
+from readassist.training.snapshot import dataset_records
 
 
 class Command(BaseCommand):

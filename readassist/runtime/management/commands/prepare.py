@@ -1,11 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
+from django.utils.module_loading import import_string
 
 from readassist.runtime import network, web
 from readassist.runtime.management import utility
-from readassist.runtime.signals import site_starting
 
 
 class Command(BaseCommand):
@@ -20,4 +21,5 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, base_url: str, **options: Any) -> None:
-        site_starting.send(sender=type(self), base_url=base_url, say=utility.say)
+        for step in settings.STEPS_ON_STARTING:
+            import_string(step)(base_url=base_url, say=utility.say)
