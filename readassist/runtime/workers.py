@@ -27,7 +27,7 @@ from django.db import OperationalError, connection
 from predictors.ml import hub
 from readassist.runtime import locks, processes
 from readassist.runtime.backend.base import has_hung_up
-from readassist.runtime.jobs import Sweep, kinds
+from readassist.runtime.jobs import TRAINING, Sweep, kinds
 from readassist.runtime.queue import bell
 from readassist.runtime.runner import Runner, is_stuck
 
@@ -87,6 +87,8 @@ def worker_running(queue: str) -> bool:
 
 def run_worker(queue: str) -> None:
     """Run the queue's jobs until a signal comes. Nothing forks, so CUDA is safe to use."""
+    if queue == TRAINING.queue:
+        os.nice(TRAINING.niceness or 0)
     processes.bind_children()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
     # Celery objects to root on every start. Messages are JSON, which cannot carry code.

@@ -69,10 +69,10 @@ def test_an_unsure_guess_shows_two_meanings_and_review_asks(reader, learner, was
     unsure_of(reader, 4)
     follow_senses(reader.reading.version)
     panel = reader.click("mouse")
-    assert "one of these two meanings" in panel.text
+    assert "means one of these" in panel.text
     asked = as_text(reader.client.get("/review/"))
     assert ("mean here?" in asked, "Type the missing word" in asked) == (True, False)
     form = {"sense": senses_of(panel)[1], "from_review": ""}
     page = reader.client.post(f"/words/{learner.items.get().pk}/meaning", form, follow=True)
     assert "control a computer" in page.text and "Type the missing word" in page.text
-    assert "one of these two" not in reader.click("mouse").text
+    assert "means one of these" not in reader.click("mouse").text

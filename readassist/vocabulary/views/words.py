@@ -154,7 +154,9 @@ def review(request: HttpRequest) -> HttpResponse:
         if item.is_unsure:
             listed = meanings_for(item.lemma, "", learner)
             own = [each for each in listed if each.credit == item.credit and not each.is_offensive]
-            context["to_confirm"] = sorted(own, key=lambda each: each.sense != item.sense)
+            context["to_confirm"] = sorted(
+                own, key=lambda each: (each.sense != item.sense, each.pos != item.pos)
+            )
     elif not card:
         context["next"] = (
             learner.items.reviewable().filter(due_at__gt=now).order_by("due_at").first()
