@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,6 +79,13 @@ def other_spellings(folder: Path = DATA) -> dict[str, list[str]]:
     for spelling, headword in read_rows(folder / "spellings.tsv"):
         found[headword].append(spelling)
     return found
+
+
+@cache
+def renumbered() -> dict[tuple[str, int], tuple[str, bool]]:
+    """Map a headword and the number of a sense from before ids to its id, and if that is sure."""
+    rows = read_rows(DATA / "renumbered.tsv")
+    return {(word, int(number)): (new, sure == "yes") for word, number, new, sure in rows}
 
 
 def problems(folder: Path = DATA) -> Iterator[str]:

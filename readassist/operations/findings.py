@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.template.defaultfilters import filesizeformat
@@ -72,7 +73,7 @@ def _queue(name: str) -> Finding:
     part, count = f"Queue: {name}", jobs.waiting_by_queue()[name].count()
     if late := jobs.oldest_overdue(name):
         text = (
-            f"The job {late} has been {late.status} for {timesince(late.since, depth=1)}. "
+            f"The job {late} has been {late.status} since {naturaltime(late.since)}. "
             "If its worker is running, it is stuck: restart the site."
         )
         return Finding(part, "problem", text)

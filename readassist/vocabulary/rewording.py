@@ -1,19 +1,30 @@
 """Keeping saved words in step with the dictionary, and with the learner's first language."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
 
 from readassist.accounts.models import User
 from readassist.annotations.models import sense_number
+from readassist.dictionary import written
 from readassist.dictionary.define import entries_for
-from readassist.dictionary.entries import Entry, Explanation, Sense
+from readassist.dictionary.entries import Explanation, Sense
 from readassist.dictionary.glosses import with_glosses
 from readassist.dictionary.models import Edition, Gloss
 from readassist.runtime.jobs import Job
-from readassist.vocabulary.choosing import meaning_of
+from readassist.vocabulary.choosing import Meaning, meaning_of
 from readassist.vocabulary.models import Item, Wording
+
+
+class Reworded(NamedTuple):
+    """Today's form of a saved meaning, with the dictionary's sense as it was saved and is now."""
+
+    meaning: Meaning
+    saved: Sense
+    present: Sense
+    is_certain: bool
 
 
 class RewordItems(Job):
@@ -48,29 +59,30 @@ def reword(item_id: int, l1: str) -> None:
     Its note, its schedule and a translation of the learner's own all stay.
     """
     item = Item.objects.select_for_update().filter(pk=item_id).first()
-    if item is None or (found := _senses_of(item, l1)) is None:
+    if item is None or (found := reworded(item.lemma, item.pos, item.sense, l1)) is None:
         return
-    entry, saved, present = found
-    meaning = meaning_of(entry, present)
+    meaning, saved, present, is_certain = found
     if item.gloss and not _is_ours(item.gloss, saved, present):
         meaning = meaning._replace(gloss=item.gloss)
     # Two of WordNet's shades may be one sense now. Joining them would lose one's reviews.
     alike = Item.objects.filter(learner=item.learner_id, lemma=meaning.lemma, pos=meaning.pos)
     if alike.filter(sense=meaning.sense).exclude(pk=item.pk).exists():
         meaning = meaning._replace(sense=item.sense)
-    Item.objects.filter(pk=item.pk).update(**meaning._asdict())
+    is_unsure = item.is_unsure or not (is_certain or meaning.sense == item.sense)
+    Item.objects.filter(pk=item.pk).update(is_unsure=is_unsure, **meaning._asdict())
 
 
-def _senses_of(item: Item, l1: str) -> tuple[Entry, Sense, Sense] | None:
-    """Find an item's entry, the sense that was saved, and the sense that stands for it now."""
-    entries = tuple(e for e in entries_for(item.lemma, item.pos) if e.pos == item.pos)
-    glossed = with_glosses(Explanation(item.lemma, item.lemma, item.pos, phrases=entries), l1)
+def reworded(lemma: str, pos: str, number: int, l1: str) -> Reworded | None:
+    """Find the sense that stands today for the one that was saved under this number."""
+    entries = tuple(entry for entry in entries_for(lemma, pos) if entry.headword == lemma)
+    glossed = with_glosses(Explanation(lemma, lemma, pos, phrases=entries), l1)
     listed = [(entry, sense) for entry in glossed.phrases for sense in entry.senses]
+    new_id, is_certain = written.renumbered().get((lemma, number), (None, True))
     for entry, saved in listed:
-        if entry.headword == item.lemma and sense_number(saved) == item.sense:
+        if sense_number(saved) == number or saved.id == new_id:
             covering = ((e, s) for e, s in listed if not saved.id and saved.synset in s.covers)
             entry, present = next(covering, (entry, saved))
-            return entry, saved, present
+            return Reworded(meaning_of(entry, present), saved, present, is_certain)
     return None
 
 

@@ -25,6 +25,7 @@ from readassist.runtime.jobs import Job
 from readassist.vocabulary.choosing import Meaning, bare_meaning, meanings_for
 from readassist.vocabulary.gaps import Gap, find_gap
 from readassist.vocabulary.models import Item, ItemQuerySet, Meeting, WordImport
+from readassist.vocabulary.rewording import reworded
 from readassist.vocabulary.templatetags.vocabulary import in_bold
 from readassist.vocabulary.word_lists import Row
 
@@ -108,12 +109,15 @@ def _save(learner: User, rows: Sequence[Row], meanings: Sequence[Meaning | None]
     # Looking the words up is over by now, so the learner's own clicks wait only for these writes.
     User.objects.select_for_update(no_key=True).get(pk=learner.pk)
     have = {_identity(item): item for item in learner.items.all()}
+    own = {(item.lemma, item.gloss): item for item in have.values() if not item.definition}
     new: list[Item] = []
     meetings, not_found, changed = [], [], set()
     for row, meaning in zip(rows, meanings, strict=True):
         if meaning is None:
             not_found.append(row.word)
-        elif item := have.get(_identity(meaning)):
+        elif item := have.get(_identity(meaning)) or own.get(
+            (meaning.lemma, row.translation or "?")
+        ):
             if _fill_in(item, row) and item.pk:
                 changed.add(item)
         else:
@@ -148,7 +152,12 @@ def _meaning(row: Row, learner: User) -> Meaning | None:
         word, pos = rest, _SIGNS[first.lower()]
         listed = meanings_for(word, pos, learner)
     if row.meaning:
-        return _as_given(row, bare_meaning(word, pos, row.meaning), listed)
+        own = bare_meaning(word, pos, row.meaning)
+        # A list that was exported before the dictionary was reworded.
+        found = reworded(word, pos, own.sense, learner.l1) if row.credit else None
+        if found and found.present.id and not found.present.is_for_adults:
+            return found.meaning._replace(gloss=row.translation or found.meaning.gloss)
+        return _as_given(row, own, listed)
     if row.translation:
         return _translated(row.translation, bare_meaning(word, pos), listed)
     if listed:

@@ -32,7 +32,7 @@ def test_the_panel_has_the_right_sense_and_a_helpful_example(site, new_page, sql
     assert eventually(lambda: len(sql(ready)) == len(TEXTS), seconds=180), site.output
     open_article(page, "Dry year")
     word(page, "mouse").click()
-    expect(page.locator(".senses li").first).to_contain_text("electronic device")
+    expect(page.locator(".senses li").first).to_contain_text("control a computer")
     word(page, "drought").click()
     example = page.locator(".examples li", has_text=TEXTS["Farms"])
     expect(example.locator("mark").first).to_be_visible()

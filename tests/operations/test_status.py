@@ -55,7 +55,7 @@ def test_a_worker_that_is_alive_and_starts_nothing_is_a_problem(page, clock):
     Sweep.ensure(["AddPaste"])
     assert "Queue: short fine 1 waiting" in page()
     clock(minutes=6)
-    assert "Queue: short problem The job Sweep AddPaste has been waiting for 6" in page()
+    assert "Queue: short problem The job Sweep AddPaste has been waiting since 6" in page()
 
 
 def test_a_job_may_wait_behind_a_training_until_that_is_past_its_limit(page, clock):
@@ -66,7 +66,7 @@ def test_a_job_may_wait_behind_a_training_until_that_is_past_its_limit(page, clo
     clock(hours=5)
     assert "Queue: training fine 1 waiting" in page()
     clock(hours=2)
-    assert "Queue: training problem The job Train 1 has been running for 7" in page()
+    assert "Queue: training problem The job Train 1 has been running since 7" in page()
 
 
 def test_metrics_need_their_token(client, learner, settings):

@@ -1,9 +1,11 @@
 """Saved words follow the dictionary and the learner's first language."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from fsrs import Rating
 
+from readassist.dictionary import written
 from readassist.dictionary.define import entries_for
 from readassist.dictionary.models import Edition
 from readassist.dictionary.rows import WORDNET
@@ -12,6 +14,7 @@ from readassist.vocabulary.choosing import meaning_of
 from readassist.vocabulary.models import Item
 from tests.dictionary.fixtures import load_words
 from tests.support.jobs import run_jobs
+from tests.support.log import as_text, signed_in
 
 
 @pytest.fixture(autouse=True)
@@ -70,3 +73,26 @@ def test_two_shades_that_are_one_sense_now_both_stay(learner):
     assert sorted(learner.items.values_list("note", "definition")) == [
         (str(number), ours.senses[0].definition) for number in shades
     ]
+
+
+def test_a_word_from_the_first_releases_own_entries_is_reworded_too(learner, opened):
+    [number] = [number for word, number in written.renumbered() if word == "call off"]
+    fields = {"definition": "as it was", "credit": "Model-written", "lemma_key": 1}
+    item = learner.items.create(lemma="call off", pos="VERB", sense=number, **fields)
+    reader = opened("He called the meeting off.")
+    run_jobs("RewordItems")
+    reader.click("called")
+    assert learner.items.get() == item
+    assert "cancelar" in learner.items.get().gloss
+
+
+def test_a_list_that_was_exported_earlier_adds_nothing_twice(learner):
+    saved_from_wordnet(learner, "wildfire")
+    learner.items.create(lemma="midday", sense=1, gloss="mediodía", lemma_key=1)
+    load_words("midday")
+    client = signed_in(learner)
+    file = SimpleUploadedFile("words.csv", client.get("/words/words.csv").content)
+    run_jobs("RewordItems")
+    client.post("/words/files/", {"file": file})
+    run_jobs("ImportWords")
+    assert "We added 0 words. You already had 2" in as_text(client.get("/words/files/"))

@@ -107,7 +107,8 @@ def import_list(request: HttpRequest) -> HttpResponse:
         rates.LISTS.spend(learner.pk)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if not form.is_valid():
-        return _page(request, form=form)
+        latest = None if form.is_bound else learner.word_imports.defer("rows").last()
+        return _page(request, form=form, upload=latest, result=latest and latest.result)
     rows, unused = form.cleaned_data["file"]
     upload = learner.word_imports.create(rows=rows, unused_columns=unused[:20])
     transfer.ImportWords.submit(upload.pk, learner.pk)
