@@ -96,12 +96,13 @@ def _score_the_sound(model: ModelVersion, batch: Sequence[ArticleVersion]) -> No
 
 
 class ScoreArticles(Job):
-    """Score one batch, the newest first, and queue the next so that other jobs get a turn."""
+    """Score one batch, the newest first, and queue the next so that an opened article gets a turn."""
 
     lane = MODELS
     time_limit = timedelta(hours=1)
     rest = timedelta(minutes=1)
     schedule = 60
+    head_start = timedelta(days=1)  # Highlights matter more than the backlog's senses.
 
     def run(self) -> None:
         others = [model for wanted in also_served for model in wanted()]

@@ -65,6 +65,8 @@ class Job:
     schedule: ClassVar[float | crontab | None] = 15
     # Whether only one job of the kind may run at a time, on all machines together.
     runs_alone: ClassVar[bool] = False
+    # It goes before the other kinds in its lane that were queued up to this much earlier.
+    head_start: ClassVar[timedelta] = timedelta()
 
     def __init_subclass__(cls) -> None:
         _kinds[cls.__name__] = cls
@@ -98,7 +100,7 @@ class Job:
     @classmethod
     def submit(cls, key: object = "", owner: int | None = None) -> None:
         """Queue a job now, or once more if it is running. `owner` is the user who waits for it."""
-        turn = timezone.now()
+        turn = timezone.now() - cls.head_start
         if owner is not None:
             own = JobState.objects.filter(owner=owner, lane=cls.lane.name).unfailed()
             if last := own.aggregate(last=Max("turn"))["last"]:
@@ -114,7 +116,8 @@ class Job:
     @classmethod
     def ensure(cls, keys: Iterable[object], machine: str = "") -> None:
         """Queue each of these jobs unless it is queued, running or resting after a failure."""
-        states = [cls._state(key, machine=machine) for key in keys]
+        turn = timezone.now() - cls.head_start
+        states = [cls._state(key, machine=machine, turn=turn) for key in keys]
         JobState.objects.bulk_create(states, ignore_conflicts=True)
 
     @classmethod

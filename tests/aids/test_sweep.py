@@ -9,6 +9,8 @@ from predictors.errors import EncoderUnavailable
 from readassist.annotations import pipeline, toolkit
 from readassist.annotations.models import Aids, ChosenModel
 from readassist.annotations.pipeline import pending
+from readassist.annotations.scoring import ScoreArticles
+from readassist.runtime.models import JobState
 from tests.predictors.made_up import write_complex
 from tests.support.jobs import run_jobs
 from tests.support.log import Reader, make_article, make_user, signed_in
@@ -113,5 +115,7 @@ def test_an_article_that_someone_opens_goes_before_the_queued_backlog(learner, w
     old = make_article("Old", "It is old.", published=date(2001, 1, 1))
     make_article("New", "It is new.")
     pipeline.PrepareArticle.sweep()
+    ScoreArticles.submit()
     Reader(learner, old)
-    assert pipeline.PrepareArticle.states().in_turn()[0].key == str(old.current_version_id)
+    first, second, *_ = map(str, JobState.objects.in_turn())
+    assert (first, second) == (f"PrepareArticle {old.current_version_id}", "ScoreArticles")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 
 import pytest
@@ -14,6 +15,8 @@ from openpyxl import load_workbook
 from readassist.classrooms.models import Attempt
 from readassist.classrooms.reports.groups import likely_range, surprise
 from readassist.library.models import Article
+from readassist.reading import opening
+from readassist.reading.highlights import shown_tokens
 from tests.support.log import BODY, Reader, as_text, make_article, signed_in
 
 PARAGRAPHS = [
@@ -27,7 +30,10 @@ WHOLE = sum(LENGTHS)
 
 
 @pytest.fixture
-def lesson(teacher):
+def lesson(teacher, monkeypatch):
+    # The same highlights are withheld in every run.
+    seeds = map(str, itertools.count())
+    monkeypatch.setattr(opening, "shown_tokens", lambda own, seed: shown_tokens(own, next(seeds)))
     article = teacher.bring(PARAGRAPHS[0], "\n\n".join(PARAGRAPHS[1:]))
     levels = {"ana": "B1", "ben": "A2", "cai": "B1", "dee": "A2", "eli": "B1", "fay": "A2"}
     languages = {"ben": "ar", "dee": "ar", "cai": ""}

@@ -28,7 +28,7 @@ def test_define_prints_one_line_for_each_word(dictionary, command):
         ("couldn’t", "short for could not"),
         ("pro-bicycle", "pro: "),
         ("incentivising", "to offer someone a reward"),
-        ("weaponised", "make into or use as a weapon"),
+        ("weaponised", "to turn something into a way of attacking"),
         ("decriers", "probably: someone or something that does this (decry: "),
         ("unpoliced", "probably: not, or the opposite (police: "),
         ("cowallet", "not found"),

@@ -90,7 +90,7 @@ def test_a_selected_phrase_is_the_entry(click, text, headword):
 
 def test_a_selected_phrase_shows_every_source(click):
     sources = [entry.source for entry in click("The plane [took off].").entries]
-    assert sources[:2] == ["Model-written", "WordNet 3.0"]
+    assert [*dict.fromkeys(sources)] == ["Model-written", "WordNet 3.0"]
 
 
 def test_a_selection_without_an_entry_gives_its_words(click):

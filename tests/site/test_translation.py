@@ -31,7 +31,7 @@ def test_a_browser_gets_the_translation_it_asks_for(opened, settings, tmp_path, 
     folder = tmp_path / "ar/LC_MESSAGES"
     folder.mkdir(parents=True)
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
-    entries = {"Library": "مكتبة", "Other meanings": "معان أخرى", "verb": "فعل"}
+    entries = {"Library": "مكتبة", "More meanings": "معان أخرى", "verb": "فعل"}
     source = header + "".join(
         f'msgid "{key}"\nmsgstr "{value}"\n' for key, value in entries.items()
     )
