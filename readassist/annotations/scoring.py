@@ -96,7 +96,7 @@ def _score_the_sound(model: ModelVersion, batch: Sequence[ArticleVersion]) -> No
 
 
 class ScoreArticles(Job):
-    """Score one batch, the newest first, and queue the next so that an opened article gets a turn."""
+    """Score one batch, newest first, and queue the next so that an opened article gets a turn."""
 
     lane = MODELS
     time_limit = timedelta(hours=1)
