@@ -38,7 +38,7 @@ UPKEEP = Lane("upkeep", "short", slots=1, patience=timedelta(seconds=30))
 QUICK = Lane("quick", "short", slots=3, patience=timedelta(minutes=2))
 NETWORK = Lane("network", "short", slots=6, slots_each=3)
 MODELS = Lane("models", "short", slots=1)
-BULK = Lane("bulk", "short", slots=5, niceness=19)
+BULK = Lane("bulk", "short", slots=5, niceness=8)
 TRAINING = Lane("training", "training", slots=1, patience=timedelta(minutes=1), niceness=15)
 LANES = (UPKEEP, QUICK, NETWORK, MODELS, BULK, TRAINING)
 

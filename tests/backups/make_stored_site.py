@@ -69,7 +69,7 @@ def add_people(article):
     from readassist.accounts.invitations import invite
     from readassist.annotations.model_versions import active_version
     from readassist.privacy.erasure import erase
-    from readassist.research.studies import serving
+    from readassist.research import studies
     from readassist.vocabulary import reviewing
     from tests.support.classes import Teacher
     from tests.support.jobs import run_jobs
@@ -80,7 +80,7 @@ def add_people(article):
     teacher = Teacher("tom")
     child.record_guardians_answer(True, teacher.user)
     invite("teacher", "For the new colleague")
-    serving.start("Highlights or none", [None, active_version().pk], ada)
+    studies.start("Highlights or none", [None, active_version().pk], ada)
     take_check(ana, lambda word: 0 < word.rank < 3000)
     run_jobs("PrepareArticle")
 

@@ -25,7 +25,7 @@ def test_sign_up_read_click_finish_retrain_and_export(site, new_page, sql, expor
         word(page, text).click()
         expect(page.locator("#meaning")).to_contain_text(text)
         page.wait_for_timeout(2000)  # Any quicker, and the reading is too fast to be real.
-    expect(page.locator("#meaning")).to_contain_text("not easily borne")
+    expect(page.locator("#meaning")).to_contain_text("needing so much effort")
     page.get_by_role("button", name="I have finished").click()
     expect(page.locator("main")).to_contain_text("saved 5 words")
     assert sql(

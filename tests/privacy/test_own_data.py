@@ -20,7 +20,7 @@ from readassist.library.adding import Draft, add_article
 from readassist.library.models import Article
 from readassist.privacy import erasure
 from readassist.privacy.holdings import ABOUT_THINGS, HOLDINGS
-from readassist.research.studies import serving
+from readassist.research import studies
 from readassist.training.models import ImportedReading
 from readassist.vocabulary import reviewing
 from readassist.vocabulary.models import Item
@@ -79,7 +79,7 @@ def everything(learner, article, command, tmp_path):
     user.record_guardians_answer(True, school.user)
     learner.record_guardians_answer(True, user)
     take_check(user, lambda word: 0 < word.rank < 3000)
-    serving.start("Study", [None, active_version().pk], user)
+    studies.start("Study", [None, active_version().pk], user)
     reader = Reader(user, article).read(*FIVE)
     run_job("RewordItems", user.pk)
     client.post("/words/files/", {"file": SimpleUploadedFile("words.txt", b"boon")})

@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
+from readassist.research import studies
 from readassist.research.models import Export, Token
-from readassist.research.studies import serving
 from tests.support.log import FIVE, Reader, make_article, make_user
 
 
@@ -67,7 +67,7 @@ def test_off_means_off(api, six):
 
 
 def test_the_log_counts_people_and_a_withdrawal_reaches_the_tokens_owner(api, six, researcher):
-    serving.start("Study", [None, None], researcher.user)
+    studies.start("Study", [None, None], researcher.user)
     other = make_article("Second", "The port is open again.")
     for person in six:
         Reader(person, other).read("port")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from readassist.research.studies.report import difference, mean_of
+from readassist.research.studies import difference, mean_of
 
 
 @pytest.mark.parametrize("learners", [5, 10, 30, 100])

@@ -9,7 +9,7 @@ from scipy import stats
 
 from readassist.annotations import model_versions
 from readassist.research.models import Study
-from readassist.research.studies.report import difference, mean_of
+from readassist.research.studies import difference, mean_of
 from readassist.training.snapshot import take_snapshot
 from readassist.vocabulary import reviewing
 from tests.dictionary.fixtures import load_words

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from readassist.accounts.invitations import invite
 from readassist.accounts.models import Invitation
 from readassist.annotations.scores import shipped
-from readassist.research.studies import serving
+from readassist.research import studies
 from readassist.training.models import TrainingJob
 from tests.dictionary.fixtures import load_words
 from tests.support.classes import Teacher
@@ -92,7 +92,7 @@ def school(learner, settings):
         "job_id": TrainingJob.objects.create(action="train").pk,
         "export_id": people["researcher"].exports.create(way="page", status="failed").pk,
         "token_id": people["researcher"].tokens.create(name="Notebook").pk,
-        "study_id": serving.start("Study", [None, None], people["researcher"]).pk,
+        "study_id": studies.start("Study", [None, None], people["researcher"]).pk,
     }
     special = {
         "try-word": {"token": 1},

@@ -10,7 +10,7 @@ from readassist.annotations.scoring import ScoreArticles
 from readassist.library.models import Article
 from readassist.research.forms import StudyForm
 from readassist.research.models import Study
-from readassist.research.studies import report, serving
+from readassist.research.studies import measures, models_in_use, start
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -19,9 +19,7 @@ def studies(request: HttpRequest) -> HttpResponse:
     form = StudyForm(request.POST or None)
     if form.is_valid():
         try:
-            study = serving.start(
-                form.cleaned_data["name"], form.cleaned_data["arms"], signed_in(request)
-            )
+            study = start(form.cleaned_data["name"], form.cleaned_data["arms"], signed_in(request))
             ScoreArticles.submit()
             return redirect("study", study.pk)
         except IntegrityError:
@@ -36,11 +34,11 @@ def study(request: HttpRequest, study_id: int) -> HttpResponse:
     require_researcher(request)
     row = get_object_or_404(Study, pk=study_id)
     public = Article.objects.visible_to(None).on_shelf()
-    models = serving.models_in_use().filter(arms__study=row)
+    models = models_in_use().filter(arms__study=row)
     unscored = (public.exclude(current_version__scores__model=each).count() for each in models)
     context = {
         "study": row,
-        "measures": report.measures(row),
+        "measures": measures(row),
         "unscored": max(unscored, default=0),
         "can_end": row.is_running and _may_end(request, row),
     }

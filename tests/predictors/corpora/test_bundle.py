@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from predictors.__main__ import main
-from predictors.corpora.bundle import writing
+from predictors.corpora.bundle import columns
 from predictors.corpora.bundle.tally import SPLITS, split_of
 from predictors.corpora.dlu import Record, read_records
 from predictors.lookup import load_model
@@ -94,7 +94,7 @@ bundle_of(readings(), pathlib.Path(sys.argv[1]))
 
 
 def test_parquet_is_written_as_the_records_come(records, tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "_ROW_GROUP_BYTES", 10_000)
+    monkeypatch.setattr(columns, "_ROW_GROUP_BYTES", 10_000)
     folder = bundle_of(records, tmp_path / "bundle")
     assert pyarrow.parquet.read_metadata(folder / "train.parquet").num_row_groups > 5
     assert list(read_records(folder / "train.parquet")) == list(read_records(folder))

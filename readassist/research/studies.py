@@ -1,5 +1,6 @@
-"""What a study has found: means with 95% intervals, over the learners who still take part."""
+"""Studies: putting learners into arms, and what was found among those who still take part."""
 
+import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -7,13 +8,18 @@ from math import hypot, sqrt
 from statistics import fmean, variance
 from typing import NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
+from django.db import transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils.translation import gettext as _
 from fsrs import Rating
 
 from predictors.evaluation import FEWEST_LEARNERS
+from readassist.accounts.models import User
+from readassist.annotations.models import ModelVersion, Scores
+from readassist.library.models import Article
 from readassist.reading.models import Event, ReadingQuerySet
-from readassist.research.models import Arm, Study
+from readassist.reading.seams import Terms
+from readassist.research.models import Arm, Enrolment, Study
 from readassist.research.records import releasable
 from readassist.vocabulary.models import Meeting, Review
 
@@ -24,6 +30,51 @@ _FEWEST_DIFFERENT = 10
 RETENTION_AFTER = timedelta(hours=12)
 # For each learner: a count, and what it is a share of.
 Shares = Iterable[tuple[int, int, int]]
+
+
+@transaction.atomic
+def start(name: str, model_ids: Sequence[int | None], researcher: User) -> Study:
+    study = Study.objects.create(name=name, started_by=researcher)
+    Arm.objects.bulk_create(Arm(study=study, model_id=each) for each in model_ids)
+    return study
+
+
+def study_of(user_id: int) -> Subquery:
+    """Select the running study, for a learner who has agreed to take part."""
+    agrees = User.objects.agreed_to_research(studies=True).filter(pk=user_id, is_simulated=False)
+    return Subquery(Study.objects.filter(Exists(agrees), is_running=True).values("pk")[:1])
+
+
+def terms_in(learner: User, article: Article, study_id: int) -> Terms | None:
+    """Return the terms of a learner's arm for an article.
+
+    None until every arm's model has scored the text, so that all arms have the same texts.
+    """
+    version_id = article.current_version_id
+    assert version_id is not None
+    scored = Scores.objects.filter(version=version_id).values("model")
+    if Arm.objects.filter(study=study_id, model__isnull=False).exclude(model__in=scored).exists():
+        return None
+    own = Arm.objects.filter(study=study_id, enrolments__learner=learner)
+    arm = own.first() or _enrol(learner, study_id)
+    conditions = {"study": study_id, "arm": arm.pk}
+    return Terms(version_id, None if arm.model_id else False, conditions, arm.model_id)
+
+
+def models_in_use() -> QuerySet[ModelVersion]:
+    return ModelVersion.objects.filter(arms__study__is_running=True)
+
+
+@transaction.atomic
+def _enrol(learner: User, study_id: int) -> Arm:
+    """At random among the smallest arms, which keeps them within one learner of each other."""
+    study = Study.objects.select_for_update(no_key=True).get(pk=study_id)
+    arms = list(study.arms.annotate(size=Count("enrolments")))
+    fewest = min(arm.size for arm in arms)
+    drawn = secrets.choice([arm for arm in arms if arm.size == fewest])
+    return Enrolment.objects.get_or_create(study=study, learner=learner, defaults={"arm": drawn})[
+        0
+    ].arm
 
 
 class Estimate(NamedTuple):

@@ -1,1 +1,0 @@
-"""Randomised comparisons of models and highlights."""
