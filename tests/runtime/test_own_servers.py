@@ -28,7 +28,8 @@ def test_redis_carries_tasks_and_may_restart(database_url, redis):
 
         redis.start()
         site.probe("send", 1)
-        assert eventually(lambda: site.notes() == ["before", "sent 0"])
+        # The first comes again if Redis stopped before the worker had acknowledged it.
+        assert eventually(lambda: set(site.notes()) == {"before", "sent 0"}), site.notes()
 
 
 def test_healthz_follows_a_database_that_goes_away_and_comes_back(tmp_path):
