@@ -77,8 +77,10 @@ def unsure_places(words: Mapping[int, Explanation], chances: Chances) -> set[int
         shown = words[place].first_entry
         for senses in entries:
             if shown and sense_number(shown.senses[0]) in senses:
-                first, second, *_ = *sorted(senses.values(), reverse=True), 0
-                places |= {place} if second >= _CLOSE * first else set()
+                # Two senses with one wording share a number, so there may be no second.
+                first, *others = sorted(senses.values(), reverse=True)
+                if max(others, default=0) >= _CLOSE * first:
+                    places.add(place)
     return places
 
 
